@@ -9,7 +9,7 @@ import click
 
 import fisym
 from fisym.errors import InputError
-from fisym.render.console import print_error, print_json, printable, status_line, terminal_width
+from fisym.layout.console import print_error, print_json, printable, status_line, terminal_width
 
 if TYPE_CHECKING:
     from fisym.suite.results import Result, Results

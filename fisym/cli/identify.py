@@ -19,8 +19,8 @@ def identify(file: str, std_lv: bool, orthogonal: bool, json: bool) -> None:
     """
     from fisym.files import read_text
     from fisym.identification import analysis, statements
-    from fisym.render.console import print_json, printable, terminal_width
-    from fisym.render.identification import as_text
+    from fisym.identification.display import as_text
+    from fisym.layout.console import print_json, printable, terminal_width
 
     result = analysis.identify(
         read_text(file, statements.MAX_CHARACTERS), std_lv=std_lv, orthogonal=orthogonal

@@ -10,7 +10,7 @@ import click
 import fisym
 from fisym.cli import claims, examples, identify, limit, report
 from fisym.errors import InputError
-from fisym.render.console import print_error, spell_what_cannot_be_shown
+from fisym.layout.console import print_error, spell_what_cannot_be_shown
 
 _COMMANDS = (
     *(claims.list_claims, claims.verify, claims.show, claims.prove, claims.latex),

@@ -14,8 +14,8 @@ import click
 def report(file: str, phi: str | None, psi: str | None, html: str | None, json: bool) -> None:
     """Say how well the items of a fitted model determine its factors."""
     import fisym
-    from fisym.render.console import print_json, terminal_width
-    from fisym.render.report import text
+    from fisym.layout.console import print_json, terminal_width
+    from fisym.reporting.display import text
 
     result = fisym.report(file, phi, psi)
     if html is not None:

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from fisym.errors import InputError, did_you_mean
 from fisym.files import write_whole
-from fisym.render.console import printable
+from fisym.layout.console import printable
 
 if TYPE_CHECKING:
     from fisym.model.factor_model import FactorModel

@@ -6,9 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-import fisym
 from fisym.figures.canvas import AS_TYPED, BLUE, GREEN, GREY, ORANGE, panels, shortened
-from fisym.render.limit import LABELS, VERDICTS
+from fisym.limits.display import LABELS, VERDICTS
 
 if TYPE_CHECKING:
     from fisym.limits.table import LimitRow, LimitTable
@@ -31,9 +30,9 @@ def convergence(source: "LimitTable | FactorModel | str") -> Figure:
 
     Give a table from `fisym.limit`, the name of a sequence, or a model whose items are to be repeated.
     """
-    from fisym.limits.table import LimitTable
+    from fisym.limits.table import LimitTable, limit
 
-    table = source if isinstance(source, LimitTable) else fisym.limit(source, digits=8)
+    table = source if isinstance(source, LimitTable) else limit(source, digits=8)
     rows = sorted(table.rows, key=lambda row: row.p)
     figure, row_of_axes = panels(2, 9.5, 4.2)
     for axes, (title, names) in zip(row_of_axes, _PANELS.items(), strict=True):

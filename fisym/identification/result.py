@@ -3,10 +3,10 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from fisym.identification import display
 from fisym.identification.mending import Mend
 from fisym.identification.transformations import Transformations
 from fisym.identification.witness import Witness
-from fisym.render import identification as render
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Identification:
             "rank": self.rank,
             "unidentified": self.unidentified,
             "global": self.global_verdict,
-            "witness": [{name: render.number(value) for name, value in s.items()} for s in sets] or None,
+            "witness": [{name: display.number(value) for name, value in s.items()} for s in sets] or None,
             "witness_exact": witness and witness.exact,
             "witness_rho2": witness and list(witness.rho2),
             "rules": self.rules,
@@ -86,9 +86,9 @@ class Identification:
         }
 
     def __str__(self) -> str:
-        return render.as_text(self)
+        return display.as_text(self)
 
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        return render.as_html(self)
+        return display.as_html(self)

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 from flint import arb, arb_mat
 
 from fisym.errors import InputError
+from fisym.limits import display
 from fisym.limits.balls import Ball, BallMatrix, extreme_eigenvalues, largest, to_digits, to_places, working
 from fisym.limits.named import named_sequence
 from fisym.limits.options import Size, read_digits, read_sizes
 from fisym.limits.sequence import ModelSequence, OutOfReach, Snapshot
-from fisym.render import limit as render
 
 if TYPE_CHECKING:
     from fisym.model.factor_model import FactorModel
@@ -70,15 +70,15 @@ class LimitTable:
             "determinate": self.determinate,
             "reason": self.reason,
             "digits": self.digits,
-            "rows": [{name: render.decimal(getattr(row, name)) for name in names} for row in self.rows],
+            "rows": [{name: display.decimal(getattr(row, name)) for name in names} for row in self.rows],
             "notes": list(self.notes),
         }
 
     def __repr__(self) -> str:
-        return render.text(self)
+        return display.text(self)
 
     def _repr_html_(self) -> str:
-        return render.html(self)
+        return display.html(self)
 
 
 def limit(

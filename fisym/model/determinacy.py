@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from fisym.layout.table import Table
 from fisym.model.labels import Names
 from fisym.model.linalg import Array, floats
 from fisym.model.posterior import Moments
-from fisym.render.report_table import Table
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from fisym.errors import InputError
+from fisym.layout.table import Table
 from fisym.model import data, orientation, regions
 from fisym.model.admissible import require_admissible
 from fisym.model.determinacy import Determinacy
@@ -22,7 +23,6 @@ from fisym.model.psi import among, as_matrix
 from fisym.model.rivals import Rivals, rivals
 from fisym.model.scoring import Scored, score
 from fisym.model.weights import METHODS, method_name, mixing, obstacle
-from fisym.render.report_table import Table
 
 
 class FactorModel:

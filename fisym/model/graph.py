@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from fisym.errors import InputError, did_you_mean
+from fisym.layout.table import Table
 from fisym.model.entries import as_fractions
 from fisym.model.factor_model import FactorModel
 from fisym.model.linalg import Array, floats, product, rank, solve
-from fisym.render.report_table import Table
 
 Names = str | Iterable[str]
 

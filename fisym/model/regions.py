@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from fisym.errors import InputError
+from fisym.layout.table import Table
 from fisym.model.labels import Names
 from fisym.model.linalg import NEGLIGIBLE, Array, floats, unit_diagonal
 from fisym.model.scoring import Scored
-from fisym.render.report_table import Table
 
 _MOST_ROWS_SHOWN = 10
 

@@ -1,1 +1,1 @@
-"""Output for people: terminal, HTML, LaTeX and figures. No mathematics happens here."""
+"""Claims and their results for people: in the terminal, in Markdown and in LaTeX. No mathematics is here."""

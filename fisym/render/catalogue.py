@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from fisym.render.console import wrap
+from fisym.layout.console import wrap
 from fisym.render.verdicts import titled
 from fisym.suite.loading import chapters
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from fisym.render.console import columns, printable, wrap
+from fisym.layout.console import columns, printable, wrap
 from fisym.render.exposition import (
     Calculation,
     Exposition,

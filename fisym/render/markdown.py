@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from fisym.render.console import printable
+from fisym.layout.console import printable
 from fisym.render.exposition import (
     Calculation,
     Exposition,

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from fisym.render.console import clipped, columns, printable, wrap
+from fisym.layout.console import clipped, columns, printable, wrap
 from fisym.render.exposition import is_numerical
 from fisym.suite.results import Result, Results
 

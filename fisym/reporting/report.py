@@ -81,7 +81,7 @@ class Report:
 
     def to_html(self, path: str | os.PathLike[str] | None = None) -> str:
         """One self-contained page, which is also written to `path` if there is one."""
-        from fisym.render.report_html import page
+        from fisym.reporting.page import page
 
         text = page(self, standalone=True)
         if path is not None:
@@ -89,12 +89,12 @@ class Report:
         return text
 
     def __repr__(self) -> str:
-        from fisym.render.report import text
+        from fisym.reporting.display import text
 
         return text(self, width=100)
 
     def _repr_html_(self) -> str:
-        from fisym.render.report_html import page
+        from fisym.reporting.page import page
 
         return page(self, standalone=False)
 

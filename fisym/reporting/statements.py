@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fisym.layout.table import number
 from fisym.model.data import item_variances
 from fisym.model.factor_model import FactorModel
 from fisym.model.labels import listed
 from fisym.model.linalg import Array, row_blocks
-from fisym.render.report_table import number
 from fisym.reporting.claims import Needs, unmet
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from fisym.render.console import aligned
+from fisym.layout.console import aligned
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 HEAVY = {

@@ -1,4 +1,4 @@
-"""What the source of the trusted code may not contain, and which way imports run."""
+"""What the source of the trusted code may not contain."""
 
 import ast
 from pathlib import Path
@@ -7,49 +7,10 @@ import pytest
 
 import fisym
 from docs.generate.laws import PAGE, laws_page
+from tests.source import imported, nodes
 
 PACKAGE = Path(fisym.__file__).parent
 KERNEL = sorted((PACKAGE / "kernel").glob("*.py"))
-PLUMBING = {"errors", "files", "syntax"}
-# What each part may import, besides the plumbing.
-BELOW = {
-    "terms": set(),
-    "kernel": {"terms"},
-    "language": {"terms"},
-    "numeric": {"terms", "language", "model"},
-    "search": {"terms", "kernel", "numeric"},
-    "strategies": {"model"},
-    "suite": {"terms", "kernel", "language", "numeric", "search", "strategies", "checks"},
-    "model": set(),
-    "identification": set(),
-    "reading": {"model"},
-    "limits": {"model"},
-    "reporting": {"model", "reading"},
-}
-# A result asks `render` to display it.
-DISPLAYED = {"suite", "model", "identification", "limits", "reporting"}
-
-
-def nodes(path):
-    return ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-
-
-def imported(path):
-    for node in nodes(path):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            assert not node.level, f"{path} has a relative import"
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
-
-
-@pytest.mark.parametrize("part", BELOW)
-def test_imports_run_one_way(part):
-    paths = [*(PACKAGE / part).rglob("*.py"), *PACKAGE.glob(f"{part}.py")]
-    allowed = BELOW[part] | PLUMBING | {part} | ({"render"} if part in DISPLAYED else set())
-    assert paths
-    for path in paths:
-        assert {name.split(".")[1] for name in imported(path) if name.startswith("fisym.")} <= allowed, path
 
 
 @pytest.mark.parametrize("path", KERNEL, ids=lambda path: path.name)

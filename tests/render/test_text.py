@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 import fisym
-from fisym.render.console import columns
+from fisym.layout.console import columns
+from fisym.layout.spelling import spell_out
 from fisym.render.derivations import as_text
-from fisym.render.spelling import spell_out
 from fisym.render.verdicts import summary, table
 from fisym.suite.results import Results
 from fisym.terms.nodes import Covariance, RandomVector

@@ -14,7 +14,7 @@ from fisym import FactorModel, evaluate
 from fisym.authoring import I, Lambda, Matrix, Phi, Sigma, corr, cov, dimensions, m, p, sqrt, tr
 from fisym.figures.cone import cone
 from fisym.proofs.notation import k, x, xi
-from fisym.render.report import determinacy_section, items_section, scores_section
+from fisym.reporting.display import determinacy_section, items_section, scores_section
 from tests.model.claimed import applies, each_factor, left, named, proved, right, sources
 from tests.model.drawn import close, models, rescaled_models
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from html import escape
 from typing import TYPE_CHECKING
 
-from fisym.render.console import aligned, wrap
+from fisym.layout.console import aligned, wrap
 
 if TYPE_CHECKING:
     from fisym.limits.sequence import ModelSequence

@@ -9,9 +9,9 @@ from matplotlib import rc_context
 
 import fisym
 from fisym.figures.cone import cone
-from fisym.render import report as sections
-from fisym.render.console import printable
-from fisym.render.report_table import Table
+from fisym.layout.console import printable
+from fisym.layout.table import Table
+from fisym.reporting import display as sections
 
 if TYPE_CHECKING:
     from fisym.reporting.report import ModelReport, Report
@@ -21,7 +21,7 @@ _MOST_WEIGHTS_SHOWN = 10_000
 
 def page(report: "Report", standalone: bool) -> str:
     environment = Environment(
-        loader=PackageLoader("fisym.render"),
+        loader=PackageLoader("fisym.reporting"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

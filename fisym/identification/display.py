@@ -6,7 +6,7 @@ from fractions import Fraction
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
-from fisym.render.console import aligned, wrap
+from fisym.layout.console import aligned, wrap
 
 if TYPE_CHECKING:
     from fisym.identification.result import Identification

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
-from fisym.render.console import aligned, printable
+from fisym.layout.console import aligned, printable
 
 
 def number(value: float) -> str:

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from fisym.layout.console import columns, padded, printable, wrap
+from fisym.layout.table import Table, number
 from fisym.model.weights import METHODS
-from fisym.render.console import columns, padded, printable, wrap
-from fisym.render.report_table import Table, number
 
 if TYPE_CHECKING:
     from fisym.reporting.report import ModelReport, Report

@@ -1,0 +1,1 @@
+"""Text and tables, laid out for a terminal or a notebook. It knows nothing of what they say."""
