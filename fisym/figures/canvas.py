@@ -3,17 +3,14 @@
 import os
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from fisym.errors import InputError, did_you_mean
+from fisym.errors import InputError
 from fisym.files import write_whole
 from fisym.layout.console import printable
-
-if TYPE_CHECKING:
-    from fisym.model.factor_model import FactorModel
 
 INK, BLUE, ORANGE, GREEN, GREY = "#1c2430", "#1f5fa8", "#c2571a", "#2b7a5b", "#8a94a3"
 AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}
@@ -34,14 +31,6 @@ def panels(count: int, width: float, height: float) -> tuple[Figure, list[Axes]]
     for axes in row:
         axes.spines[["top", "right"]].set_visible(False)
     return figure, row
-
-
-def factor_position(model: "FactorModel", factor: str | int) -> int:
-    if isinstance(factor, str) and factor in model.factors:
-        return model.factors.index(factor)
-    if not isinstance(factor, str) and factor in range(model.m):
-        return factor
-    raise InputError(f"The model has no factor {factor!r}.{did_you_mean(str(factor), model.factors)}")
 
 
 def shortened(name: str, most: int = 28) -> str:

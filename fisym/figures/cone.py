@@ -5,8 +5,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Arc, Circle, Ellipse, Polygon
 
-from fisym.figures.canvas import AS_TYPED, BLUE, INK, ORANGE, Sheet, factor_position, shortened
+from fisym.figures.canvas import AS_TYPED, BLUE, INK, ORANGE, Sheet, shortened
 from fisym.model.factor_model import FactorModel
+from fisym.model.labels import place_of
 
 _TILT = 0.16
 """How flat a horizontal circle looks."""
@@ -18,7 +19,7 @@ def cone(model: FactorModel, factor: str | int = 0, *, double: bool = False) -> 
 
     Its axis is the regression score, of length ρ = cos α. With `double`, the factor's sign is free too.
     """
-    k = factor_position(model, factor)
+    k = place_of(factor, model.factors, "factor")
     found = model.determinacy()
     alpha = float(found.alpha[k])
     height, radius = float(found.rho[k]), float(np.sin(np.radians(alpha)))

@@ -7,8 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from fisym.errors import InputError
-from fisym.figures.canvas import AS_TYPED, BLUE, GREY, INK, ORANGE, factor_position, number, panels, shortened
+from fisym.figures.canvas import AS_TYPED, BLUE, GREY, INK, ORANGE, number, panels, shortened
 from fisym.model.factor_model import FactorModel
+from fisym.model.labels import place_of
 from fisym.model.linalg import Array
 
 _PEOPLE = 400
@@ -20,7 +21,7 @@ def rival_scores(model: FactorModel, factor: str | int = 0, *, score: float = 0.
 
     The left panel is one person, whose regression score is `score`. The right is a simulated sample.
     """
-    k = factor_position(model, factor)
+    k = place_of(factor, model.factors, "factor")
     if not abs(score) <= 10:
         raise InputError(f"score is in standard deviations of the factor, from -10 to 10, not {score!r}.")
     determinacy = model.determinacy()

@@ -8,8 +8,9 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from fisym.errors import InputError
-from fisym.figures.canvas import AS_TYPED, BLUE, GREY, INK, ORANGE, factor_position, panels, shortened
+from fisym.figures.canvas import AS_TYPED, BLUE, GREY, INK, ORANGE, panels, shortened
 from fisym.model.factor_model import FactorModel
+from fisym.model.labels import place_of
 from fisym.model.linalg import Array
 
 _MOST_NAMED = 15
@@ -27,7 +28,11 @@ def loadings_under_rotation(
     model = model.to_float().normalize("unit_variances")
     if model.m == 1:
         return _reflection(model)
-    pair = [] if isinstance(factors, str | int) else [factor_position(model, factor) for factor in factors]
+    pair = (
+        []
+        if isinstance(factors, str | int)
+        else [place_of(factor, model.factors, "factor") for factor in factors]
+    )
     if len(pair) != 2 or pair[0] == pair[1]:
         raise InputError(f"Give two different factors, not {factors!r}.")
     if not abs(angle) <= 360:

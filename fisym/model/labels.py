@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from fisym.errors import InputError
+from fisym.errors import InputError, did_you_mean
 from fisym.model.linalg import Array
 
 Names = tuple[str, ...]
@@ -75,12 +75,25 @@ def _loose(name: str) -> str:
 
 def find_names(wanted: Sequence[str], given: Sequence[str]) -> list[int] | None:
     """Where each wanted name stands among the given ones, or None if one is missing."""
-    for spelling in (str, _loose):
-        places = {spelling(name): place for place, name in enumerate(given)}
-        found = [places.get(spelling(name), -1) for name in wanted]
-        if -1 not in found and len(set(found)) == len(found):
-            return found
-    return None
+    exact = {name: place for place, name in enumerate(given)}
+    found = [exact.get(name, -1) for name in wanted]
+    if -1 in found:
+        loose: dict[str, int] = {}
+        for name, place in exact.items():
+            # A spelling that fits two different names stands for neither.
+            key = _loose(name)
+            loose[key] = -1 if key in loose else place
+        found = [exact[name] if name in exact else loose.get(_loose(name), -1) for name in wanted]
+    return found if -1 not in found and len(set(found)) == len(found) else None
+
+
+def place_of(choice: object, names: Sequence[str], kind: str) -> int:
+    """Where the item or factor stands that a user chose, by its name or by its position from 0."""
+    if isinstance(choice, int | np.integer) and 0 <= choice < len(names):
+        return int(choice)
+    if found := find_names([str(choice)], names):
+        return found[0]
+    raise InputError(f"The model has no {kind} {choice!r}.{did_you_mean(str(choice), names)}")
 
 
 def match_names(wanted: Names | None, given: Names | None, kind: str, where: str) -> list[int] | None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from fisym.errors import InputError, did_you_mean
 from fisym.model.data import item_variances
-from fisym.model.labels import find_names
+from fisym.model.labels import as_names, find_names, place_of
 from fisym.model.linalg import (
     Array,
     diagonal_matrix,
@@ -74,18 +74,11 @@ def _symmetric_root(phi: Array) -> Array:
 def _marker_rows(model: Parameters, markers: Mapping[str, str | int] | Sequence[str | int]) -> list[int]:
     p, m = model.loadings.shape
     factors, items = [model.factor(k) for k in range(m)], [model.item(j) for j in range(p)]
-    chosen = [markers.get(name) for name in factors] if isinstance(markers, Mapping) else list(markers)
-    if len(markers) != m or None in chosen:
+    order = find_names(factors, as_names(markers)) if isinstance(markers, Mapping) else range(m)
+    if len(markers) != m or order is None:
         raise InputError(f"Give one marker item for each of the factors {', '.join(factors)}.")
-    rows = []
-    for item in chosen:
-        if isinstance(item, int | np.integer) and 0 <= item < p:
-            rows.append(int(item))
-        elif found := find_names([str(item)], items):
-            rows += found
-        else:
-            raise InputError(f"There is no item {item!r}.{did_you_mean(str(item), items)}")
-    return rows
+    chosen = list(markers.values() if isinstance(markers, Mapping) else markers)
+    return [place_of(chosen[k], items, "item") for k in order]
 
 
 def _marker(model: Parameters, markers: Markers) -> Array:

@@ -90,6 +90,21 @@ def test_convergence_is_on_log_axes():
     assert norm == pytest.approx(1 / (1 + 16 * p / 9), rel=1e-6, abs=0)
 
 
+def test_a_factor_is_named_as_loosely_as_in_the_model():
+    def titles(factors, choice):
+        model = FactorModel([[0.5, 0.1], [0.1, 0.6], [0.4, 0.4]], factors=factors)
+        return {text.get_text() for text in figures.cone(model, choice).axes[0].texts} & set(factors)
+
+    assert titles(["Speed", "Verbal IQ"], "verbal_iq") == {"Verbal IQ"}
+    assert [titles(["g_1", "G1"], choice) for choice in ("g_1", "G1", np.int64(1))] == [
+        {"g_1"},
+        {"G1"},
+        {"G1"},
+    ]
+    with pytest.raises(InputError, match="no factor 'g1'"):
+        titles(["g_1", "G1"], "g1")
+
+
 @pytest.mark.parametrize(
     ("draw", "message"),
     [

@@ -52,7 +52,7 @@ def test_the_tutorials_rescaling_is_exact():
 
 
 def test_markers_can_be_chosen():
-    for markers in (["b", "d"], [1, 3], {"G": "d", "F": "b"}):
+    for markers in (["b", "d"], [1, 3], {"G": "d", "F": "b"}, {"g": "D", "f": "B"}):
         close(MODEL.normalize("marker", markers).loadings[[1, 3]], np.eye(2))
     close(MODEL.normalize("triangular", ["d", "a"]).loadings[3], [0.5, 0])
 
