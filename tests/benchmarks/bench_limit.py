@@ -57,7 +57,7 @@ def measure():
     plain = best_seconds(lambda: by_inverting_sigma(small), repeats=1)
     yield Comparison("V item by item, p = 200, m = 3", ours, "inverting Σ in mpmath", plain, 1 / 1000)
     longer = best_seconds(lambda: fisym.precise_posterior(large), repeats=2)
-    yield Comparison("V item by item, p = 20,000", longer, "the same at p = 200", ours, 2 * 100)
+    yield Comparison("V item by item, p = 20,000", longer, "the same at p = 200", ours, 150)
     formula = best_seconds(lambda: fisym.limit(loading="1/log(j+2)", p=10**12))
     yield Comparison(
         "--loading 1/log(j+2), p = 10¹²", formula, "mpmath.sumem", best_seconds(lambda: by_sumem(10**12)), 0.5

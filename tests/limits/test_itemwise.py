@@ -1,3 +1,4 @@
+import tracemalloc
 from fractions import Fraction
 
 import mpmath
@@ -25,6 +26,27 @@ def test_agrees_with_exact_arithmetic(model):
 
 def test_a_full_error_covariance():
     assert_right_to(50, fisym.named_sequence("ar1-errors").model(12))
+
+
+def test_errors_that_are_linked_across_many_items():
+    p = 150
+    psi = np.diag([Fraction(1)] * p)
+    for i, j in [(0, 70), (0, 149), *((i, i + 1) for i in range(50, 80))]:
+        psi[i, j] = psi[j, i] = Fraction(1, 5)
+    loadings = [[Fraction(j % 7, 10), Fraction(j % 3, 5)] for j in range(p)]
+    assert_right_to(40, fisym.FactorModel(loadings, psi=psi))
+
+
+def test_the_memory_does_not_grow_with_the_items():
+    def peak(p):
+        model = fisym.FactorModel([0.6] * p)
+        tracemalloc.start()
+        fisym.precise_posterior(model)
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    assert peak(5000) < 1.5 * peak(500)
 
 
 def test_a_tiny_uniqueness_raises_the_working_precision():
