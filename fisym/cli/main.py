@@ -1,6 +1,7 @@
 """The entry point: registers the subcommands and turns errors into exit statuses."""
 
 import gc
+import os
 import signal
 import sys
 from typing import Any
@@ -40,6 +41,8 @@ def run() -> None:
         # A reader such as `head` may leave early. Stop quietly then, as other commands do.
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     gc.set_threshold(700_000, 1, 1)  # Imports and proofs make many objects and little garbage.
+    # OpenBLAS's idle threads should sleep at once. Spinning, they take the processor from NumPy's own import.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     spell_what_cannot_be_shown()
     try:
         try:

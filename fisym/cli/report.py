@@ -25,6 +25,6 @@ def report(file: str, phi: str | None, psi: str | None, html: str | None, json: 
             raise fisym.InputError(f"{html} is an input file. Give --html another name.")
         result.to_html(html)
     if json:
-        print_json(result.to_json())
+        print_json(result.to_lazy_json())
     else:
         print(text(result, terminal_width()))

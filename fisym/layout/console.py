@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import json
 import math
 import re
 import shutil
@@ -11,6 +10,7 @@ import textwrap
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 
 from fisym.layout.spelling import spell_out
 
@@ -24,7 +24,12 @@ def printable(text: str) -> str:
 
 
 def print_json(document: object) -> None:
-    print(json.dumps(document, indent=2, allow_nan=False))
+    from fisym.layout.json_text import pieces
+
+    unwritten = iter(pieces(document))
+    while batch := list(islice(unwritten, 1000)):
+        print("".join(batch), end="")
+    print()
 
 
 def terminal_width() -> int:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape
 
 from fisym.layout.console import aligned, printable
 
@@ -35,6 +34,8 @@ class Table:
         return "\n".join(aligned(self.cells(), width, names=self.names, numbers=True))
 
     def html(self) -> str:
+        from html import escape
+
         def line(row: list[str], tag: str) -> str:
             sides = ["left"] * self.names + ["right"] * (len(row) - self.names)
             cells = (

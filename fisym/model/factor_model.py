@@ -182,7 +182,7 @@ class FactorModel:
         return regions.ellipsoid(self._score(X, None, mean, sd), self.factors, level)
 
     def rival_scores(
-        self, X: Any, *, seed: int | np.random.Generator | None = 0, mean: Any = None, sd: Any = None
+        self, X: Any, *, seed: "int | np.random.Generator | None" = 0, mean: Any = None, sd: Any = None
     ) -> Rivals:
         """Two sets of scores that both satisfy the model, and correlate only γ with each other."""
         return rivals(self._score(X, None, mean, sd), self.factors, seed)

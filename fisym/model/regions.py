@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, field
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -66,6 +65,8 @@ class CredibleEllipsoid:
 
 
 def box(scored: Scored, factors: Names, level: float, c: float | None) -> CredibleBox:
+    from statistics import NormalDist
+
     m = len(factors)
     if c is None:
         _require_level(level)

@@ -19,14 +19,14 @@ class Rivals(NamedTuple):
     second: Any
 
 
-def rivals(scored: Scored, factors: Names, seed: int | np.random.Generator | None) -> Rivals:
+def rivals(scored: Scored, factors: Names, seed: "int | np.random.Generator | None") -> Rivals:
     # A stream of its own, since simulated data may have come from the same seed.
     noise = _noise(scored, np.random.default_rng(seed).spawn(1)[0])
     tau = (square_root(scored.covariance) @ noise[..., None])[..., 0]
     return Rivals(*(scored.data.like_input(scored.scores + side * tau, factors) for side in (1, -1)))
 
 
-def _noise(scored: Scored, generator: np.random.Generator) -> Array:
+def _noise(scored: Scored, generator: "np.random.Generator") -> Array:
     """s, which in the sample itself has covariance I and none with the data, as far as n allows."""
     n, m = scored.scores.shape
     p = scored.data.values.shape[1]

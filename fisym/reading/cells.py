@@ -1,12 +1,12 @@
 """Splitting text into rows of cells, and reading a cell as a number."""
 
 import csv
-import io
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from fisym.errors import InputError
 from fisym.model.admissible import LARGEST
@@ -15,6 +15,8 @@ MOST_LINES = 1_000_000
 LONGEST_LINE = 1_000_000
 MOST_CELLS = 20_000_000
 
+_T = TypeVar("_T")
+_LINE = re.compile(r".+\n?|\n")
 _DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒﹣－", "-") | {"·": "."})
 _DECIMAL = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)"
 # Papers add stars for significance or bold type, and standard errors in brackets.
@@ -79,32 +81,45 @@ def not_a_number(row: Row, place: int) -> InputError:
 
 def split_rows(text: str) -> list[Row]:
     """The rows that hold anything. Cells are separated by tabs, semicolons, bars, commas or spaces."""
-    lines = list(islice(io.StringIO(text, newline=None), MOST_LINES + 1))
-    if len(lines) > MOST_LINES or max(map(len, lines), default=0) > LONGEST_LINE:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    lengths = (line.end() - line.start() for line in _LINE.finditer(text))
+    if any(place > MOST_LINES or length > LONGEST_LINE for place, length in enumerate(lengths, 1)):
         raise InputError(f"The limits are {MOST_LINES:,} lines of {LONGEST_LINE:,} characters.")
     if "\0" in text:
         raise InputError("This is not a text file in UTF-8. Save the table as CSV.")
     if 'getOption("max.print")' in text:
         raise InputError("R left rows out when it printed this table. Export it with write.csv.")
-    lines = ["\n" if _RULE.fullmatch(line) else line for line in lines]
     try:
-        rows = [row for row in _split(lines, _separator(lines)) if any(row.cells)]
+        rows = [row for row in _split(_lines(text), _separator(_lines(text))) if any(row.cells)]
     except csv.Error:
         raise InputError("A cell is far too long. Is a quotation mark unclosed?") from None
+    finally:
+        _shared.cache_clear()
     if len(rows) * max((len(row.cells) for row in rows), default=0) > MOST_CELLS:
         raise InputError(f"The table has more than {MOST_CELLS:,} cells.")
     return rows
 
 
-def _split(lines: list[str], separator: str) -> Iterator[Row]:
+def _lines(text: str) -> Iterator[str]:
+    """One at a time, with rules left blank."""
+    return ("\n" if _RULE.fullmatch(line[0]) else line[0] for line in _LINE.finditer(text))
+
+
+@lru_cache(maxsize=2**14)
+def _shared(value: _T) -> _T:
+    """One object for equal cells or spans. A table of rounded numbers has few that differ."""
+    return value
+
+
+def _split(lines: Iterable[str], separator: str) -> Iterator[Row]:
     if separator == " ":
         yield from (_words(place, line) for place, line in enumerate(lines, 1))
         return
     if separator == "|":
-        lines = [line.strip().removeprefix("|") for line in lines]
+        lines = (line.strip().removeprefix("|") for line in lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     for cells in reader:
-        yield Row(reader.line_num, [cell.strip() for cell in cells])
+        yield Row(reader.line_num, [_shared(cell.strip()) for cell in cells])
 
 
 def _words(place: int, line: str) -> Row:
@@ -112,10 +127,12 @@ def _words(place: int, line: str) -> Row:
     for word in _WORD.finditer(line.expandtabs()):
         if not (words and _STANDARD_ERROR.fullmatch(word[0]) and is_number(words[-1][0])):
             words.append(word)
-    return Row(place, [word[0].strip('"') for word in words], [word.span() for word in words])
+    return Row(
+        place, [_shared(word[0].strip('"')) for word in words], [_shared(word.span()) for word in words]
+    )
 
 
-def _separator(lines: list[str]) -> str:
+def _separator(lines: Iterable[str]) -> str:
     """The first separator that cuts numbers out of about as many lines as any other does."""
     sample = [line[:2000] for line in islice((line for line in lines if line.strip()), 200)]
     candidates = "\t;| " if _commas_are_decimal(sample) else "\t;|, "

@@ -49,10 +49,10 @@ def read_table(block: Block, triangular: bool = False) -> NumberTable:
     headings, rows = rectangle(block, triangular)
     width = len(headings) if headings else max(len(row.cells) for row in rows)
     headings = headings or [""] * width
-    columns = list(zip(*((row.cells + [""] * width)[:width] for row in rows), strict=True))
     labels: dict[int, Names] = {}
-    values: dict[int, list[float | None]] = {}
-    for place, (heading, cells) in enumerate(zip(headings, columns, strict=True)):
+    values: dict[int, Array] = {}
+    for place, heading in enumerate(headings):
+        cells = tuple(row.cells[place] if place < len(row.cells) else "" for row in rows)
         if not heading and not any(cells):
             continue
         parsed = list(map(number, cells))
@@ -62,13 +62,13 @@ def read_table(block: Block, triangular: bool = False) -> NumberTable:
         elif None in parsed:
             raise not_a_number(rows[parsed.index(None)], place)
         else:
-            values[place] = parsed
+            values[place] = np.array(parsed, dtype=float)
     if not values:
         raise InputError("There is no column of numbers.")
     naming = _naming_column(labels, headings, list(map(has_numbers, rows)))
     names = [headings[place] for place in values]
     return NumberTable(
-        np.array(list(values.values()), dtype=float).T,
+        np.array(list(values.values())).T,
         None if naming is None else labels.pop(naming),
         tuple(name or f"column {k}" for k, name in enumerate(names, 1)) if any(names) else None,
         [row.line for row in rows],

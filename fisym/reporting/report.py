@@ -2,16 +2,16 @@
 
 import math
 import os
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from fisym.errors import InputError
 from fisym.files import write_whole
 from fisym.model.determinacy import Determinacy
 from fisym.model.factor_model import FactorModel
-from fisym.model.linalg import Array, floats
+from fisym.model.linalg import Array, floats, row_blocks
 from fisym.model.weights import METHODS
 from fisym.reading.models import is_path, is_readable, read_models
 from fisym.reporting.cautions import cautions
@@ -45,18 +45,26 @@ class ModelReport:
             for method in METHODS
         }
 
+    def _weight_rows(self, method: str) -> Iterator[list[float]]:
+        weights = self.model.weights(method)
+        for block in row_blocks(weights.shape):
+            yield from floats(weights[block]).tolist()
+
     def to_json(self) -> dict[str, Any]:
+        return self._json(list)
+
+    def _json(self, collect: Callable[[Iterator[Any]], object]) -> dict[str, Any]:
         found = self.determinacy
         vectors = ("rho", "rho2", "gamma", "posterior_covariance", "posterior_sd", "alpha")
         return {
             "group": self.group,
-            "items": list(self.model.items),
+            "items": collect(iter(self.model.items)),
             "factors": list(self.model.factors),
             **{name: floats(getattr(found, name)).tolist() for name in vectors},
             "mse": float(found.mse),
             "weights": {
-                method: None if weights is None else floats(weights).tolist()
-                for method, weights in self.weights.items()
+                method: None if isinstance(self.scores[method], str) else collect(self._weight_rows(method))
+                for method in METHODS
             },
             "scores": {method: _quality_json(quality) for method, quality in self.scores.items()},
             "items_needed": self.items_needed,
@@ -78,6 +86,10 @@ class Report:
 
     def to_json(self) -> dict[str, Any]:
         return {"models": [model.to_json() for model in self.models]}
+
+    def to_lazy_json(self) -> dict[str, Any]:
+        """As `to_json`, with an iterator in place of each list that has an entry for every item."""
+        return {"models": [model._json(iter) for model in self.models]}
 
     def to_html(self, path: str | os.PathLike[str] | None = None) -> str:
         """One self-contained page, which is also written to `path` if there is one."""
@@ -112,7 +124,7 @@ def report(source: Any, phi: Any = None, psi: Any = None) -> Report:
         raise InputError("A model holds its own Phi and Psi. Leave out phi and psi.")
     else:
         models = {None: source if isinstance(source, FactorModel) else FactorModel.from_fitted(source)}
-    name = Path(source).name if is_path(source) else None
+    name = os.path.basename(source) if is_path(source) else None
     return Report(name, [_model_report(group, model) for group, model in models.items()])
 
 

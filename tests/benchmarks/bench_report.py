@@ -1,5 +1,6 @@
 """FactorModel and `fisym report` beside psych, scikit-learn and bare NumPy."""
 
+import math
 import subprocess
 import tempfile
 from pathlib import Path
@@ -62,6 +63,8 @@ def measure():
     ours = python_seconds("-m", "fisym", "report", case / "loadings.csv", "--phi", case / "phi.csv")
     peer = best_seconds(lambda: rscript(PSYCH_FROM_FILES.format(case)))
     yield Comparison("`fisym report`, 25 items, whole command", ours, "Rscript with psych", peer, 0.5)
+    floor = python_seconds("-c", "import numpy")
+    yield Comparison('Its floor, `python -c "import numpy"`', floor, "Rscript with psych", peer, math.inf)
 
 
 def scoring():

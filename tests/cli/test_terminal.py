@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import subprocess
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from fisym.layout.console import aligned
+from fisym.layout.json_text import pieces
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 HEAVY = {
@@ -43,6 +45,20 @@ def imported(*arguments):
 def test_help_and_version_import_nothing_heavy(arguments):
     modules = imported(*arguments)
     assert "click" in modules and not modules & HEAVY
+
+
+def test_a_report_imports_only_what_it_uses():
+    modules = imported("report", EXAMPLES / "loadings.csv")
+    assert modules & HEAVY == {"numpy"}
+    assert not modules & {"numpy.random", "statistics", "json", "html", "fisym.render"}
+
+
+def test_json_in_pieces_is_what_the_library_writes():
+    document = {"a": [1, [], {}, (2.5, None)], "ξ\n": {"b": {"c": [[True, '"']]}}, "": []}
+    assert "".join(pieces(document)) == json.dumps(document, indent=2)
+    assert "".join(pieces([iter([[1, 2], "x"]), iter([])])) == '[\n  [\n    [1, 2],\n    "x"\n  ],\n  []\n]'
+    with pytest.raises(ValueError, match="JSON"):
+        list(pieces(iter([[float("nan")]])))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "ascii"])
