@@ -11,6 +11,7 @@ from fisym.authoring import (
     Named,
     Phi,
     Psi,
+    RandomVector,
     block,
     calc,
     claim,
@@ -31,6 +32,7 @@ from .model import implied_covariance
 from .notation import (
     ARBITRARY,
     CONSTRUCTION,
+    DEFINITE,
     H_2,
     JOINT_COVARIANCE,
     MODEL,
@@ -44,8 +46,10 @@ from .notation import (
     epsilon,
     epsilon_hat,
     epsilon_star,
+    root_of_v,
     s,
     tau,
+    white,
     x,
     xi,
     xi_hat,
@@ -54,17 +58,27 @@ from .notation import (
 from .proxies import posterior, posterior_covariance, residual_covariances, score_covariances
 
 
-@claim("arbitrary-part", "The arbitrary part has the missing covariance", source=ADDED, given=CONSTRUCTION)
+def covariance_of_part(part: Named, root: Matrix, turn: Matrix, source: RandomVector) -> Derivation:
+    """Cov(RHs) = V, whatever s has to do with the items."""
+    return (
+        calc(cov(part))
+        .eq(root @ turn @ cov(source) @ turn.T @ root.T, by=part.definition)
+        .eq(root @ root.T, by=[white(source), orthogonal(turn)])
+        .eq(V, by=root_of_v(root))
+    )
+
+
+@claim(
+    "arbitrary-part",
+    "The arbitrary part has the missing covariance",
+    source=ADDED,
+    given=[DEFINITE, ROOT, ROTATION, ARBITRARY],
+)
 def arbitrary_part() -> Iterator[Derivation]:
     """The vector τ = RHs has just the covariance V that the scores lack. It is uncorrelated with the items,
     and so with the scores and the residuals, which are made from them.
     """
-    yield (
-        calc(cov(tau))
-        .eq(R @ H @ cov(s) @ H.T @ R.T, by=tau.definition)
-        .eq(R @ R.T, by=[ARBITRARY, ROTATION])
-        .eq(V, by=ROOT)
-    )
+    yield covariance_of_part(tau, R, H, s)
     with_items = calc(cov(tau, x)).eq(R @ H @ cov(s, x), by=tau.definition).eq(0, by=ARBITRARY)
     yield with_items
     with_scores = calc(cov(tau, xi_hat)).eq(cov(tau, x) @ W.T, by=xi_hat.definition).eq(0, by=with_items)
@@ -191,7 +205,7 @@ H_1 = Matrix("H_1", m, m)
     "statement-4-non-uniqueness",
     "Statement 4: different orthogonal matrices give different factors",
     source=paper("2.4"),
-    given=[MODEL, ROOT, ARBITRARY, orthogonal(H_1), orthogonal(H_2)],
+    given=[DEFINITE, ROOT, white(s), orthogonal(H_1), orthogonal(H_2)],
 )
 def statement_4_non_uniqueness() -> Iterator[Derivation]:
     """Two constructions from the same s agree only if their orthogonal matrices do. So one s already gives as
@@ -203,7 +217,7 @@ def statement_4_non_uniqueness() -> Iterator[Derivation]:
     spread = (
         calc(cov(first - second))
         .eq(cov(R @ gap @ s), by=[first.definition, second.definition])
-        .eq(R @ gap @ gap.T @ R.T, by=ARBITRARY)
+        .eq(R @ gap @ gap.T @ R.T, by=white(s))
     )
     yield spread
     agree = given(equal(cov(first - second), 0), example={H_2: H_1})

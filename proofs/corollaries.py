@@ -32,7 +32,7 @@ from fisym.authoring import (
     tr,
 )
 
-from .constructions import arbitrary_part
+from .constructions import covariance_of_part
 from .determinacy import t
 from .geometry import guttman_criterion
 from .limits import (
@@ -52,12 +52,15 @@ from .limits import (
     unit_entry_bound,
 )
 from .notation import (
+    CONSTRUCTION,
     DEFINITE,
     H_2,
     MODEL,
     POSTULATES,
     R_2,
-    TWO_CONSTRUCTIONS,
+    ROOT,
+    ROTATION,
+    SECOND_PART,
     UNIT_VARIANCES,
     H,
     J,
@@ -74,6 +77,7 @@ from .notation import (
     s_2,
     tau,
     tau_2,
+    white,
     x,
     xi,
     xi_hat,
@@ -118,7 +122,12 @@ def corollary_1_factor_covariance() -> Iterator[Derivation]:
     yield show(tends(tr(Phi) / (1 + kappa), kappa, 0))
 
 
-@claim("communality-bound", "A communality is at most 1", source=ADDED, given=[DEFINITE, STANDARDIZED_ITEMS])
+@claim(
+    "communality-bound",
+    "A communality is at most 1",
+    source=ADDED,
+    given=given(Psi > 0, STANDARDIZED_ITEMS, drawn_as=(Phi > 0,)),
+)
 def communality_bound() -> Derivation:
     """The common part of a standardized item has less variance than the item, whether or not errors
     correlate.
@@ -188,19 +197,22 @@ def corollary_1_precision() -> Iterator[Derivation]:
 
 
 @claim(
-    "construction-distance", "How far apart two constructions can be", source=ADDED, given=TWO_CONSTRUCTIONS
+    "construction-distance",
+    "How far apart two constructions can be",
+    source=ADDED,
+    given=[DEFINITE, ROOT, ROTATION, white(s), SECOND_PART],
 )
 def construction_distance() -> Derivation:
     """Two constructions differ only in their arbitrary parts, each of mean square tr V. They are farthest
     apart when those parts are opposite.
     """
-    second = calc(cov(tau_2)).eq(V, by=[tau_2.definition, arbitrary_part[0].at({R: R_2, H: H_2, s: s_2})])
+    parts = [covariance_of_part(tau, R, H, s), covariance_of_part(tau_2, R_2, H_2, s_2)]
     return (
         calc(mean_square(xi_star - xi_starstar))
         .eq(mean_square(tau - tau_2), by=[xi_star.definition, xi_starstar.definition])
         .eq(2 * tr(cov(tau)) + 2 * tr(cov(tau_2)) - mean_square(tau + tau_2))
         .le(2 * tr(cov(tau)) + 2 * tr(cov(tau_2)))
-        .eq(4 * tr(V), by=[arbitrary_part[0], second])
+        .eq(4 * tr(V), by=parts)
     )
 
 
@@ -208,7 +220,7 @@ def construction_distance() -> Derivation:
     "corollary-2-statements",
     "Corollary 2: each of the seven statements fades in the limit",
     source=paper("3.2"),
-    given=[TWO_CONSTRUCTIONS, UNIT_VARIANCES, STANDARDIZED_ITEMS, INFORMATIVE],
+    given=[CONSTRUCTION, SECOND_PART, UNIT_VARIANCES, STANDARDIZED_ITEMS, INFORMATIVE],
     using=[scores_vary[0]],
     checks=[checks.corollary_2_statements],
 )

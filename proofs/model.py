@@ -101,9 +101,8 @@ def statement_1_span() -> Iterator[Derivation]:
         .eq(mixing @ sources @ mixing.T)
     )
     projector = block([[inv(Phi), 0], [0, inv(Psi)]]) @ sources
-    has_inverse = calc(projector).eq(I(m + p))
-    yield show(sources > 0, by=[DEFINITE, has_inverse])
-    yield calc(tr(projector)).eq(size(m + p), by=has_inverse).gt(size(p))
+    yield show(sources > 0, by=DEFINITE)
+    yield calc(tr(projector)).eq(tr(I(m + p))).eq(size(m + p)).gt(size(p))
     yield calc(Lambda @ (xi + d) + (epsilon - Lambda @ d)).eq(Lambda @ xi + epsilon).eq(x, by=x.definition)
 
 

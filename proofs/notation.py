@@ -59,15 +59,19 @@ def root_of_v(root: Matrix) -> Setting:
     return given(equal(root @ root.T, V), example={root: sqrt(V) @ turn}, drawn_as=(orthogonal(turn),))
 
 
+def white(source: RandomVector) -> Setting:
+    return given(equal(cov(source), I(m)))
+
+
 def arbitrary(source: RandomVector) -> Setting:
     """Nothing is assumed about the covariance with ξ, and in the examples it is not zero."""
     noise, turn = RandomVector(f"z{source.name}", m), Matrix(f"Q{source.name}", m, m)
     from_factor = turn @ inv(sqrt(V)) @ (xi - xi_hat)
     return given(
-        equal(cov(source), I(m)),
+        white(source),
         equal(cov(source, x), 0),
         example={source: Fraction(3, 5) * from_factor + Fraction(4, 5) * noise},
-        drawn_as=(orthogonal(turn), equal(cov(noise), I(m))),
+        drawn_as=(orthogonal(turn), equal(cov(noise), I(m)), *POSTULATES.hypotheses),
     )
 
 
@@ -85,4 +89,6 @@ CONSTRUCTION = given(MODEL, ROOT, ROTATION, ARBITRARY)
 R_2, H_2, s_2 = Matrix("R_2", m, m), Matrix("H_2", m, m), RandomVector("s_2", m)
 tau_2 = Named("tau_2", R_2 @ H_2 @ s_2)
 xi_starstar = Named("xi_starstar", xi_hat + tau_2)
-TWO_CONSTRUCTIONS = given(CONSTRUCTION, root_of_v(R_2), orthogonal(H_2), arbitrary(s_2))
+# All that it takes for τ₂ to have the covariance V.
+SECOND_PART = given(root_of_v(R_2), orthogonal(H_2), white(s_2))
+TWO_CONSTRUCTIONS = given(CONSTRUCTION, SECOND_PART, arbitrary(s_2))

@@ -25,6 +25,7 @@ from fisym.authoring import (
     mean_square,
     p,
     sqrt,
+    symmetric,
     tr,
 )
 
@@ -32,7 +33,6 @@ from .model import implied_covariance, item_covariances
 from .notation import (
     DEFINITE,
     FULL_RANK,
-    MODEL,
     POSTULATES,
     J,
     K,
@@ -56,6 +56,7 @@ TEN_BERGE = Named("B_tB", sqrt(Phi) @ inv(sqrt(N)) @ L.T @ inv(Sigma))
 
 B = Matrix("B", m, p)
 UNBIASED = equal(B @ Lambda, I(m))
+NOISE = given(equal(cov(epsilon), Psi), drawn_as=(Psi >= 0,))
 
 
 @claim(
@@ -63,7 +64,7 @@ UNBIASED = equal(B @ Lambda, I(m))
     "The error of an unbiased score",
     source=ADDED,
     given=given(
-        POSTULATES,
+        NOISE,
         UNBIASED,
         example={B: inv(Lambda.T @ Lambda) @ Lambda.T},
     ),
@@ -76,12 +77,15 @@ def unbiased_error() -> Derivation:
         calc(cov(B @ x - xi))
         .eq(cov((B @ Lambda - I(m)) @ xi + B @ epsilon), by=x.definition)
         .eq(cov(B @ epsilon), by=UNBIASED)
-        .eq(B @ Psi @ B.T, by=POSTULATES)
+        .eq(B @ Psi @ B.T, by=NOISE)
     )
 
 
 @claim(
-    "bartlett-scores", "Bartlett's scores are the best unbiased ones", source=ADDED, given=[MODEL, FULL_RANK]
+    "bartlett-scores",
+    "Bartlett's scores are the best unbiased ones",
+    source=ADDED,
+    given=[DEFINITE, NOISE, FULL_RANK],
 )
 def bartlett_scores() -> Iterator[Derivation]:
     """Bartlett's weights treat ξ as fixed and estimate it by generalized least squares. They are unbiased,
@@ -150,7 +154,7 @@ _loadings, _unique = Matrix("Lambda_0", p, m), Matrix("Psi_0", p, p)
 _tosses = [tr(Coordinate(f"a_{toss}", 2).T @ Coordinate(f"b_{toss}", 2)) for toss in (1, 2)]
 _others = I(p) - _tosses[0] * _item @ _item.T
 ANY_UNIQUENESSES = given(
-    Phi > 0, Psi >= 0, Sigma > 0, example={Psi: _others @ _unique @ _others}, drawn_as=(_unique > 0,)
+    Phi > 0, symmetric(Psi), Sigma > 0, example={Psi: _others @ _unique @ _others}, drawn_as=(_unique > 0,)
 )
 ANY_MODEL = given(
     ANY_UNIQUENESSES, POSTULATES, example={Lambda: _loadings @ (I(m) - _tosses[1] * _factor @ _factor.T)}

@@ -16,6 +16,7 @@ from fisym.authoring import (
     claim,
     corr,
     cov,
+    given,
     inv,
     law,
     m,
@@ -45,13 +46,21 @@ from .notation import (
 )
 from .proxies import posterior, posterior_covariance, score_covariances, thomson_weights
 
+B = Matrix("B", m, p)
+# Weights of whole numbers lie so far from W that the excess would drown any error in V.
+_NEAR_THE_BEST = given(example={B: W + Matrix("C", m, p) / 16})
 
-@claim("best-linear-predictor", "No linear score predicts better", source=paper("2.3"), given=MODEL)
+
+@claim(
+    "best-linear-predictor",
+    "No linear score predicts better",
+    source=paper("2.3"),
+    given=[MODEL, _NEAR_THE_BEST],
+)
 def best_linear_predictor() -> Iterator[Derivation]:
     """The error of any weights B is the error of W plus a part that depends on how far B is from W. So V is
     the least error covariance that a linear score can have, in every direction at once.
     """
-    B = Matrix("B", m, p)
     excess = (B - W) @ Sigma @ (B - W).T
     split = (
         calc(cov(xi - B @ x))

@@ -88,7 +88,7 @@ def transformation_invariance() -> Iterator[Derivation]:
         calc(cov(xi_A))
         .eq(inv(A) @ cov(xi) @ inv(A).T, by=xi_A.definition)
         .eq(Phi_A, by=[covariance, Phi_A.definition])
-        .assuming(Phi >= 0, covariance)
+        .assuming(given(covariance, drawn_as=(Phi >= 0,)))
     )
 
 

@@ -32,21 +32,6 @@ KINDS = ("sign", "transpose", "swap")
 LINES, OF_EACH_KIND = 12, 2
 BUDGETS = (3000, 10_000, 30_000, 100_000, 300_000, 2_500_000)
 
-# Hypotheses that place a claim in the factor model, although its proof does without them.
-_POSTULATES = ("Cov(ξ) = Φ", "Cov(ε) = Ψ", "Cov(ξ, ε) = 0")
-UNUSED = {
-    "arbitrary-part": _POSTULATES,
-    "statement-4-non-uniqueness": (*_POSTULATES, "Cov(s, x) = 0"),
-    "communality-bound": ("Φ > 0",),
-    "construction-distance": (*_POSTULATES, "Cov(s, x) = 0", "Cov(s₂, x) = 0"),
-    "corollary-2-statements": ("Cov(s₂, x) = 0",),
-    "transformation-invariance": ("Φ ≥ 0",),
-    "unbiased-error": ("Cov(ξ) = Φ", "Cov(ξ, ε) = 0"),
-    "bartlett-scores": ("Cov(ξ) = Φ", "Cov(ξ, ε) = 0"),
-    "ten-berge-scores": ("Ψ ≥ 0",),
-    "general-determinacy": ("Ψ ≥ 0",),
-}
-
 
 def is_proved(claim, steps):
     """Asks the checker alone. The runner would go on to look for a counterexample."""
@@ -132,6 +117,13 @@ def test_the_numbers_catch_each_false_mutant_on_their_own(claim):
         assert opinion.counterexample, step.relation
 
 
+def test_the_numbers_see_a_wrong_sign_beside_a_term_that_can_be_large():
+    claim = PROVED["best-linear-predictor"]
+    bound = claim.content[-1].steps[-1].relation
+    (slip,) = (m.relation for m in mutations(bound) if str(m.relation) == "−V + (B − W)Σ(B − W)' ≥ V")
+    assert NUMBERS.check(claim.setting, [slip]).counterexample
+
+
 def test_each_kind_of_slip_is_tried():
     assert [name for name, claim in PROVED.items() if not false_mutants(claim)] == []
     kinds = Counter(kind for claim in PROVED.values() for kind, _, _ in false_mutants(claim))
@@ -148,8 +140,7 @@ def hypotheses(claim):
 
 @each_claim
 def test_each_hypothesis_is_used(claim):
-    unused = {str(hypothesis) for hypothesis in set(hypotheses(claim)) - used_hypotheses(claim)}
-    assert unused == set(UNUSED.get(claim.id, ()))
+    assert set(hypotheses(claim)) <= used_hypotheses(claim)
 
 
 def without(claim, hypothesis):
