@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 
 from fisym.errors import InputError
@@ -64,10 +65,11 @@ def read_claim(
     if _uses_model(set(lets), set(defines), used | sizes):
         scope |= {name: term for name, term in _MODEL.items() if name not in defines}
         hypotheses[:0] = _MODEL_HYPOTHESES
-    sizes |= {symbol.name for term in scope.values() for side in term.size for symbol in side.free_symbols}
+    sides = {side for term in scope.values() for side in term.size}
+    sizes |= {symbol.name for side in sides for symbol in side.free_symbols}
     if clashes := sizes & {*scope, *defines}:
         raise InputError(f"{min(clashes)} names both a dimension and a matrix or scalar. Rename one of them.")
-    scope |= {name: size(dimension(name)) for name in sorted(sizes)}
+    scope |= {name: _size(name) for name in sorted(sizes)}
 
     advice = _MODEL_IS_OFF if _MODEL.keys() & lets else {}
     lengths: dict[Term, int] = {}
@@ -90,6 +92,11 @@ def read_model_formula(text: str) -> Term | tuple[Comparison, ...]:
     formula = parse(text)
     translator = Translator(formula, _MODEL | {"p": size(p), "m": size(m)}, {})
     return translator.links() if isinstance(formula.tree, ast.Compare) else translator.term(formula.tree)
+
+
+@lru_cache(maxsize=64)
+def _size(name: str) -> Term:
+    return size(dimension(name))
 
 
 def _by_name(table: Mapping[str, str] | None, key: str) -> dict[str, str]:
@@ -142,6 +149,8 @@ def _names(trees: Iterable[ast.AST]) -> tuple[set[str], set[str]]:
         node, is_size = pending.pop()
         if isinstance(node, ast.Name):
             found[is_size].add(canonical(node.id))
+        elif isinstance(node, ast.BinOp):
+            pending += (node.left, is_size), (node.right, is_size)
         elif isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
             pending += [(argument, node.func.id in OF_SIZES) for argument in node.args]
         else:

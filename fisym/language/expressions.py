@@ -11,7 +11,7 @@ from fisym.language.names import canonical
 from fisym.language.sizes import read_size
 from fisym.syntax import Formula
 from fisym.terms.base import MAX_DEPTH
-from fisym.terms.dimensions import ONE, Shape
+from fisym.terms.dimensions import ONE, Shape, differ
 from fisym.terms.nodes import (
     MAX_EXPONENT,
     Negative,
@@ -155,7 +155,7 @@ class Translator:
         for step in steps:
             factor = self.term(step.right)
             dividing = isinstance(step.op, ast.Div)
-            if not dividing and not (shape and factor.shape and shape[1] != factor.shape[0]):
+            if not dividing and not (shape and factor.shape and differ(shape[1], factor.shape[0])):
                 factors += _factors(factor)
                 shape = _product_shape(shape, factor.shape)
                 continue

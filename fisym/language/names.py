@@ -9,6 +9,7 @@ from fisym.syntax import Formula, read_formula
 
 MAX_NAME_LENGTH = 60
 
+_LAMBDA = re.compile(r"\blambda\b")
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau "
     "upsilon phi chi psi omega"
@@ -18,7 +19,7 @@ _SPELLINGS = str.maketrans(_LETTERS | {letter.upper(): name.title() for letter, 
 
 
 def canonical(typed: str) -> str:
-    return unicodedata.normalize("NFKC", typed).translate(_SPELLINGS)
+    return typed if typed.isascii() else unicodedata.normalize("NFKC", typed).translate(_SPELLINGS)
 
 
 def new_name(typed: str) -> str:
@@ -35,4 +36,4 @@ def new_name(typed: str) -> str:
 
 def parse(typed: str) -> Formula:
     """A formula in which `lambda` is the Greek letter, not Python's keyword."""
-    return read_formula(re.sub(r"\blambda\b", "λ", typed))
+    return read_formula(_LAMBDA.sub("λ", typed))

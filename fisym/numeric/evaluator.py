@@ -1,7 +1,7 @@
 """The one walk over written terms. It shares no translation with the kernel."""
 
 from collections.abc import Callable, MutableMapping
-from functools import lru_cache, reduce
+from functools import lru_cache
 from typing import Any
 
 from fisym.errors import InputError
@@ -43,7 +43,7 @@ class Evaluator:
 
     def _comparison(self, comparison: Comparison) -> Truth:
         algebra, sign = self.algebra, comparison.sign
-        left, right = self.value(comparison.left), self.value(comparison.right)
+        left, right = map(self.value, comparison.operands)
         if sign in ("==", "!="):
             if comparison.left.is_random:  # u − v has variance zero just when (u − v)·gram is zero.
                 left, right = algebra.multiply(left, self.gram), algebra.multiply(right, self.gram)
@@ -80,13 +80,17 @@ class Evaluator:
         return total
 
     def _product(self, term: Term) -> Value:
-        algebra = self.algebra
-        matrices = [self.value(factor) for factor in term.operands if factor.shape]
-        scalars = [self.value(factor) for factor in term.operands if not factor.shape]
-        step = algebra.multiply if len(term.operands) <= _UNCHECKED_FACTORS else self._bounded_product
-        if matrices and scalars:
-            return algebra.scale(reduce(step, matrices), reduce(step, scalars))
-        return reduce(step, matrices or scalars)
+        step = self.algebra.multiply if len(term.operands) <= _UNCHECKED_FACTORS else self._bounded_product
+        matrix = scalar = None
+        for factor in term.operands:
+            value = self.value(factor)
+            if factor.shape:
+                matrix = value if matrix is None else step(matrix, value)
+            else:
+                scalar = value if scalar is None else step(scalar, value)
+        if matrix is None or scalar is None:
+            return scalar if matrix is None else matrix
+        return self.algebra.scale(matrix, scalar)
 
     def _bounded_product(self, left: Value, right: Value) -> Value:
         return self.algebra.bounded(self.algebra.multiply(left, right))

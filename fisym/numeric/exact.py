@@ -16,7 +16,8 @@ from fisym.numeric import matrices
 from fisym.numeric.algebra import Undecided, Undefined
 from fisym.numeric.functions import MEANINGS
 from fisym.numeric.matrices import Mat, centre, exact_value, is_exact, norm_bound
-from fisym.terms.dimensions import ONE, Dim, summands
+from fisym.numeric.roots import semidefinite_root
+from fisym.terms.dimensions import Dim, summands
 
 BITS = 512
 MAX_HEIGHT = 100_000
@@ -43,7 +44,7 @@ class Exact:
     undecided = None
 
     def __init__(self, dimensions: Mapping[Dim, int], bits: int = BITS, meter: Meter | None = None) -> None:
-        self._sizes = {ONE: 1, **dimensions}
+        self._sizes = dict(dimensions)
         self._bits = bits
         self._meter = meter or Meter()
         self._weight = 1
@@ -51,15 +52,21 @@ class Exact:
         """Whether some True was given on balls without certainty."""
 
     def size(self, dimension: Dim) -> int:
-        if dimension not in self._sizes:
+        size = self._sizes.get(dimension)
+        if size is None:
+            if dimension.is_Integer:
+                return int(dimension.p)
             if dimension.is_Symbol:
                 raise InputError(f"The dimension {dimension} has no value here.")
-            self._sizes[dimension] = sum(count * self.size(atom) for count, atom in summands(dimension))
-        return self._sizes[dimension]
+            size = self._sizes[dimension] = sum(
+                count * self.size(atom) for count, atom in summands(dimension)
+            )
+        return size
 
     def shape(self, rows: Dim, columns: Dim) -> tuple[int, int]:
         """The size of a matrix that is about to be made."""
-        return _affordable(self.size(rows), self.size(columns))
+        height = self.size(rows)
+        return _affordable(height, height if columns is rows else self.size(columns))
 
     def number(self, value: Fraction) -> Mat:
         return fmpq_mat(1, 1, [rational(value)])
@@ -107,21 +114,21 @@ class Exact:
         return self.bounded(inverse) if value.nrows() > SMALL_ORDER else inverse
 
     def root(self, value: Mat) -> Mat:
-        from fisym.numeric.roots import semidefinite_root
-
         semidefinite = self.exceeds(value, fmpq_mat(value.nrows(), value.nrows()), strictly=False)
         if semidefinite is None:
             raise Undecided("It is unclear whether a matrix under a root is semidefinite.")
         if not semidefinite:
             raise Undefined("A root does not exist at these values: its matrix is not semidefinite.")
         self._meter.spend(10 + 12 * (value.nrows() ** 3 - 1))
-        return self._unary(semidefinite_root, value)
+        self._charge(value, 1)
+        with ctx.workprec(self._bits):
+            return semidefinite_root(value)
 
     def trace(self, value: Mat) -> Mat:
-        return self._unary(lambda matrix: type(matrix)([[sum(matrices.diagonal_of(matrix))]]), value)
+        return self._unary(lambda matrix: type(matrix)(1, 1, [sum(matrices.diagonal_of(matrix))]), value)
 
     def determinant(self, value: Mat) -> Mat:
-        return self._unary(lambda matrix: type(matrix)([[matrix.det()]]), value)
+        return self._unary(lambda matrix: type(matrix)(1, 1, [matrix.det()]), value)
 
     def diagonal_part(self, value: Mat) -> Mat:
         return matrices.diagonal_matrix(matrices.diagonal_of(value), type(value))
@@ -209,11 +216,14 @@ class Exact:
 
     def _unary(self, operation: Callable[[Mat], Mat], value: Mat) -> Mat:
         self._charge(value, 1)
+        if type(value) is fmpq_mat:
+            return operation(value)
         with ctx.workprec(self._bits):
             return operation(value)
 
     def _binary(self, operation: Callable[[Mat, Mat], Mat], left: Mat, right: Mat) -> Mat:
-        self._meter.spend(self._weight * (1 + left.nrows() * max(left.ncols(), right.ncols()) // 6))
+        inner, outer = left.ncols(), right.ncols()  # The hottest lines of a search, so no call of `max`.
+        self._meter.spend(self._weight * (1 + left.nrows() * (inner if inner > outer else outer) // 6))
         if type(left) is type(right) is fmpq_mat:
             return operation(left, right)
         self._charge(left, 3)
@@ -222,6 +232,6 @@ class Exact:
 
 
 def _affordable(rows: int, columns: int) -> tuple[int, int]:
-    if max(rows, columns) > MAX_ORDER:
+    if rows > MAX_ORDER or columns > MAX_ORDER:
         raise Undecided(f"A matrix would have more than {MAX_ORDER} rows or columns.")
     return rows, columns

@@ -45,6 +45,11 @@ def _enclosure(matrix: Mat) -> Mat:
     order = matrix.nrows()
     if order == 1:
         return arb_mat([[matrix[0, 0].nonnegative_part().sqrt()]])
+    if order == 2:  # By Cayley–Hamilton, with s = √det A, the root is (A + sI) / √(tr A + 2s).
+        shift = (matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0]).nonnegative_part().sqrt()
+        square = matrix[0, 0] + matrix[1, 1] + 2 * shift
+        if square > 0 and square.rel_accuracy_bits() > ctx.prec // 3:
+            return (matrix + diagonal_matrix([shift, shift], arb_mat)) / square.sqrt()
     with mpmath.workprec(ctx.prec):
         middle = mpmath.matrix([[mpmath.mpf(ball.mid()) for ball in row] for row in matrix.tolist()])
         values, vectors = mpmath.eigsy(middle)

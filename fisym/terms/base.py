@@ -1,8 +1,10 @@
 """What terms and relations share."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Self
+
+from sympy.core.symbol import Str
 
 from fisym.errors import InputError
 
@@ -20,6 +22,9 @@ else:
 
 MAX_DEPTH = 120
 
+# A name among a node's arguments. Equal ones are shared, since SymPy is slow to hash and compare them.
+label = lru_cache(maxsize=4096)(Str)
+
 
 class Node(Basic):
     """A SymPy node that never rewrites itself."""
@@ -27,28 +32,36 @@ class Node(Basic):
     args: tuple[Any, ...]
     operands: "tuple[Term, ...]"
     depth: int
+    _mhash: int | None
 
     @classmethod
     def _assemble(cls, *args: Any) -> Self:
-        node: Self = Basic.__new__(cls, *args)
-        node.operands = tuple([arg for arg in args if isinstance(arg, Node)])  # type: ignore[misc]
-        node.depth = 1 + max([operand.depth for operand in node.operands], default=0)
-        if node.depth > MAX_DEPTH:
+        operands: list[Any] = []
+        depth = 0
+        for arg in args:
+            if isinstance(arg, Node):
+                operands.append(arg)
+                depth = arg.depth if arg.depth > depth else depth
+        if depth >= MAX_DEPTH:
             raise InputError(f"Terms may nest {MAX_DEPTH} deep at most, definitions included.")
+        node: Self = Basic.__new__(cls, *args)
+        node.operands, node.depth = tuple(operands), depth + 1
         return node
+
+    # Both give what SymPy's give, in fewer calls.
+    def __eq__(self, other: Any) -> bool:
+        return bool(self._args == other._args) if type(self) is type(other) else super().__eq__(other)
+
+    def __hash__(self) -> int:
+        if self._mhash is None:
+            self._mhash = hash((type(self).__name__, *self._args))
+        return self._mhash
 
     def walk(self) -> "Iterator[Term]":
         """Each distinct term below this node, innermost first, through abbreviations."""
-        seen: set[Term] = set()
-
-        def visit(node: Node) -> "Iterator[Term]":
-            for operand in node.operands:
-                if operand not in seen:
-                    seen.add(operand)
-                    yield from visit(operand)
-                    yield operand
-
-        return visit(self)
+        seen: dict[Term, None] = {}
+        _visit(self, seen)
+        return iter(seen)
 
     @cached_property
     def variables(self) -> "frozenset[Variable]":
@@ -79,3 +92,10 @@ class Node(Basic):
         from fisym.terms.latex import LATEX
 
         return LATEX.write(self)
+
+
+def _visit(node: Node, seen: "dict[Term, None]") -> None:
+    for operand in node.operands:
+        if operand not in seen:
+            _visit(operand, seen)
+            seen[operand] = None

@@ -20,16 +20,30 @@ class ShapeError(InputError):
     """An operation on terms whose shapes do not fit."""
 
 
+def differ(first: Dim, second: Dim) -> bool:
+    """As !=, which is slow in SymPy even between an object and itself."""
+    return first is not second and not first == second  # noqa: SIM201
+
+
+def is_omega(size: Dim) -> bool:
+    return type(size) is Dummy and size == OMEGA
+
+
 def dimension(value: str | int | Expr) -> Dim:
     """The dimension with this name, this size, or this sum of dimensions."""
     if isinstance(value, str):
-        return Symbol(value, integer=True, positive=True)
+        return _named(value)
     if isinstance(value, int) and not isinstance(value, bool):
         value = Integer(value)
     if not isinstance(value, Expr):
         raise ShapeError(f"{value!r} is not a dimension.")
     summands(value)
     return value
+
+
+@lru_cache(maxsize=4096)
+def _named(name: str) -> Dim:
+    return Symbol(name, integer=True, positive=True)
 
 
 def dimensions(names: str) -> tuple[Dim, ...]:
@@ -48,6 +62,7 @@ def summands(size: Dim) -> tuple[tuple[int, Dim], ...]:
     return tuple((int(count), atom) for count, atom in pairs)
 
 
+@lru_cache(maxsize=256)
 def describe(shape: Shape | None) -> str:
     if shape is None:
         return "a scalar"

@@ -2,16 +2,26 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from numbers import Rational
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import sympy
-from sympy.core.symbol import Str
 
 from fisym.errors import InputError
-from fisym.terms.base import Node
-from fisym.terms.dimensions import OMEGA, ONE, Dim, Shape, ShapeError, describe, dimension, summands
+from fisym.terms.base import Node, label
+from fisym.terms.dimensions import (
+    OMEGA,
+    ONE,
+    Dim,
+    Shape,
+    ShapeError,
+    describe,
+    differ,
+    dimension,
+    is_omega,
+    summands,
+)
 
 if TYPE_CHECKING:
     from fisym.terms.relations import Comparison, Relation
@@ -25,23 +35,20 @@ class Term(Node):
     """A matrix, a scalar or a random vector."""
 
     shape: Shape | None
+    size: Shape
+    """The shape, with a scalar counted as 1 × 1."""
     _op_priority = 100.0
     __iter__ = None  # Indexing gives entries, so a term is no sequence.
 
     @classmethod
     def _build(cls, shape: Shape | None, *args: Any) -> Self:
         term = cls._assemble(*args)
-        term.shape = shape
+        term.shape, term.size = shape, shape or (ONE, ONE)
         return term
 
     @property
-    def size(self) -> Shape:
-        """The shape, with a scalar counted as 1 × 1."""
-        return self.shape or (ONE, ONE)
-
-    @property
     def is_random(self) -> bool:
-        return self.shape is not None and self.shape[1] == OMEGA
+        return is_omega(self.size[1])
 
     @property
     def T(self) -> "Term":
@@ -122,28 +129,28 @@ class Matrix(Variable):
 
     def __new__(cls, name: str, rows: Dim, columns: Dim) -> Self:
         shape = _length(rows), _length(columns)
-        return cls._build(shape, Str(str(name)), *shape)
+        return cls._build(shape, label(str(name)), *shape)
 
 
 class Scalar(Variable):
     """A real number."""
 
     def __new__(cls, name: str) -> Self:
-        return cls._build(None, Str(str(name)))
+        return cls._build(None, label(str(name)))
 
 
 class RandomVector(Variable):
     """A source of randomness with mean zero. Its covariances are unknown until hypotheses give them."""
 
     def __new__(cls, name: str, length: Dim) -> Self:
-        return cls._build((_length(length), OMEGA), Str(str(name)), _length(length))
+        return cls._build((_length(length), OMEGA), label(str(name)), _length(length))
 
 
 class Coordinate(Variable):
     """An index into `length` places, and the column of the identity that picks it. Two may coincide."""
 
     def __new__(cls, name: str, length: Dim) -> Self:
-        return cls._build((_length(length), ONE), Str(str(name)), _length(length))
+        return cls._build((_length(length), ONE), label(str(name)), _length(length))
 
 
 class Number(Term):
@@ -171,7 +178,7 @@ class Named(Term):
     """An abbreviation. It prints as its name, and a step must cite its `definition` to look inside."""
 
     def __new__(cls, name: str, body: Operand) -> Self:
-        return cls._build(as_term(body).shape, Str(str(name)), as_term(body))
+        return cls._build(as_term(body).shape, label(str(name)), as_term(body))
 
     @property
     def name(self) -> str:
@@ -203,7 +210,7 @@ class Product(Term):
     def __new__(cls, *factors: Term) -> Self:
         shape = None
         for factor in factors:
-            if shape and factor.shape and (shape[1] != factor.shape[0] or shape[1] == OMEGA):
+            if shape and factor.shape and (differ(shape[1], factor.shape[0]) or is_omega(shape[1])):
                 raise ShapeError(f"Cannot multiply {describe(shape)} by {describe(factor.shape)}.")
             if factor.shape:
                 shape = (shape or factor.shape)[0], factor.shape[1]
@@ -301,15 +308,22 @@ class Block(Term):
 def as_term(value: object) -> Term:
     if isinstance(value, Term):
         return value
+    if type(value) is int:
+        return _whole_number(value)
     if isinstance(value, Rational) and not isinstance(value, bool):
         return Number(Fraction(int(value.numerator), int(value.denominator)))
     raise InputError(f"{value!r} is not a term or an exact number (an int or a Fraction).")
 
 
+@lru_cache(maxsize=64)
+def _whole_number(value: int) -> Number:
+    return Number(value)
+
+
 def is_literal_zero(term: Term) -> bool:
     if type(term) is Negative:
         return is_literal_zero(term.operands[0])
-    return type(term) is Number and term.value == 0
+    return type(term) is Number and not term.value
 
 
 def as_scalar(term: Term) -> Term:
@@ -320,7 +334,7 @@ def as_scalar(term: Term) -> Term:
 
 
 def multiply(left: Term, right: Term) -> Term:
-    if left.shape and right.shape and left.shape[1] != right.shape[0]:
+    if left.shape and right.shape and differ(left.shape[1], right.shape[0]):
         left, right = as_scalar(left), as_scalar(right)
     return Product(
         *[f for side in (left, right) for f in (side.operands if type(side) is Product else [side])]
@@ -343,13 +357,13 @@ def alike(terms: list[Term], action: str) -> list[Term]:
 def _length(value: Dim) -> Dim:
     """A dimension that an author may write. OMEGA only encodes randomness, so nothing may depend on it."""
     size = dimension(value)
-    if any(atom == OMEGA for _, atom in summands(size)):
+    if any(is_omega(atom) for _, atom in summands(size)):
         raise ShapeError("A random vector has only a length. Its second size is not a dimension.")
     return size
 
 
 def _square(term: Term, operation: str) -> Term:
-    if term.size[0] != term.size[1] or term.is_random:
+    if differ(*term.size) or term.is_random:
         raise ShapeError(f"Cannot take {operation} of {describe(term.shape)}, which is not square.")
     return term
 

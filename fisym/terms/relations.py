@@ -4,11 +4,10 @@ from functools import cached_property
 from typing import Self
 
 from sympy import S
-from sympy.core.symbol import Str
 
 from fisym.errors import InputError
-from fisym.terms.base import Node
-from fisym.terms.dimensions import ShapeError, describe
+from fisym.terms.base import Node, label
+from fisym.terms.dimensions import ShapeError, describe, differ
 from fisym.terms.nodes import Operand, Scalar, Term, alike, as_term
 
 SIGNS = ("==", "!=", ">=", ">", "<=", "<")
@@ -38,14 +37,14 @@ class Comparison(Relation):
     sign: str
 
     def __new__(cls, sign: str, left: Operand, right: Operand) -> Self:
-        if str(sign) not in SIGNS:
+        sign = str(sign)
+        if sign not in SIGNS:
             raise InputError(f"{sign} is not one of {', '.join(SIGNS)}.")
         sides = alike([as_term(left), as_term(right)], "compare")
-        rows, columns = sides[0].size
-        if str(sign) not in ("==", "!=") and (rows != columns or sides[0].is_random):
+        if sign not in ("==", "!=") and (differ(*sides[0].size) or sides[0].is_random):
             raise ShapeError(f"Only square matrices are ordered, and this is {describe(sides[0].shape)}.")
-        comparison = cls._assemble(Str(str(sign)), *sides)
-        comparison.sign = str(sign)
+        comparison = cls._assemble(label(sign), *sides)
+        comparison.sign = sign
         return comparison
 
     @property
@@ -62,13 +61,14 @@ class Property(Relation):
         name = str(name)
         if name not in PROPERTIES:
             raise InputError(f"{name} is not one of {', '.join(PROPERTIES)}.")
-        shape = " and ".join(describe(argument.shape) for argument in arguments)
         if tuple(argument.is_random for argument in arguments) != _OF_RANDOM_VECTORS.get(name, (False,)):
+            shape = " and ".join(describe(argument.shape) for argument in arguments)
             raise ShapeError(f"'{name}' does not apply to {shape}.")
-        rows, columns = arguments[0].size
-        if name not in ("full-column-rank", *_OF_RANDOM_VECTORS) and rows != columns:
-            raise ShapeError(f"Only a square matrix can be {name}, and this is {shape}.")
-        return cls._assemble(Str(name), *arguments)
+        if name not in ("full-column-rank", *_OF_RANDOM_VECTORS) and differ(*arguments[0].size):
+            raise ShapeError(
+                f"Only a square matrix can be {name}, and this is {describe(arguments[0].shape)}."
+            )
+        return cls._assemble(label(name), *arguments)
 
     @property
     def name(self) -> str:
