@@ -1,7 +1,7 @@
 """A counterexample, and the last check that every one of them passes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
@@ -31,6 +31,8 @@ class Counterexample:
     right: Rows
     """The values of the sides. A random vector is shown by its covariance, and a property has no right."""
     reason: str
+    unshrunk: Instance | None = field(default=None, compare=False, repr=False)
+    """Where the search first saw the relation fail. Such values have fewer coincidences than plain ones."""
 
     def to_json(self) -> dict[str, Any]:
         failure = {"relation": str(self.relation), "left": self.left, "right": self.right}

@@ -1,6 +1,7 @@
 """Makes a counterexample as small and as plain as its budget allows."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import cycle, islice, product, takewhile
 from math import gcd
 from typing import Any
@@ -11,6 +12,7 @@ from fisym.numeric.exact import Exact, Meter
 from fisym.numeric.matrices import Mat
 from fisym.search.draws import leading_diagonal
 from fisym.search.model_builder import Builder, Candidate
+from fisym.search.model_contents import is_equation
 from fisym.search.model_equations import free_cells, unit_change
 from fisym.terms.nodes import Coordinate, Variable
 
@@ -34,19 +36,26 @@ class Shrinker:
             pass
         self._redraw(attempts)
         self._meter.limit = self._meter.spent + steps
-        before = None
-        while before is not self._best and self._in_budget():
+        # All values of a coordinate are equally plain.
+        variables, unchanged = [v for v in self._best.drawn if not isinstance(v, Coordinate)], 0
+        for variable in cycle(variables):
+            if unchanged == len(variables) or not self._in_budget():
+                break
             before = self._best
-            for variable in before.drawn:
-                self._simplify(variable)
+            self._simplify(variable)
+            unchanged = unchanged + 1 if before is self._best else 0
+        self._redraw_around_plain_values(variables, attempts)
         return self._best
 
     def _in_budget(self) -> bool:
         return self._meter.spent < self._meter.limit
 
     def _improves(self, candidate: Candidate | None) -> bool:
-        if candidate and (complexity := _complexity(candidate)) < self._least and self._fails(candidate):
-            self._best, self._least = candidate, complexity
+        return candidate is not None and _complexity(candidate) < self._least and self._adopts(candidate)
+
+    def _adopts(self, plainer: Candidate | None) -> bool:
+        if plainer and self._fails(plainer):
+            self._best, self._least = plainer, _complexity(plainer)
             return True
         return False
 
@@ -68,36 +77,42 @@ class Shrinker:
             if sum(sizes) < sum(self._best.sizes) and self._in_budget():
                 self._improves(self._builder.attempt(sizes, style))
         for style in islice(cycle(("signs", "small", "sparse")), attempts):
-            cells = sum(value.nrows() * value.ncols() for value in self._best.drawn.values())
-            if self._in_budget() and self._least[1] > 3 * cells:
+            if self._in_budget() and not self._is_plain():
                 self._improves(self._builder.attempt(self._best.sizes, style))
 
-    def _simplify(self, variable: Variable) -> None:
-        value = self._best.drawn[variable]
-        rows, columns = value.nrows(), value.ncols()
-        if isinstance(variable, Coordinate):
-            self._replace(variable, leading_diagonal([1], rows, 1))
+    def _redraw_around_plain_values(self, variables: list[Variable], attempts: int) -> None:
+        """Variables that an equation ties together cannot become plainer one at a time."""
+        if len(variables) < 2 or not any(map(is_equation, self._best.plan.conditions)):
             return
-        wholes = (fmpq_mat(rows, columns), leading_diagonal([1] * rows, rows, columns))
-        if any(self._replace(variable, whole) for whole in wholes) or self._replace(
-            variable, _primitive(value)
-        ):
-            return
-        for i, j in free_cells(value, self._best.plan.traits[variable]):
+        for _, entry, variable in product(range(attempts // 4), (1, 2), variables):
+            if not self._in_budget() or self._is_plain():
+                return
             value = self._best.drawn[variable]
+            plain = leading_diagonal([entry] * value.nrows(), value.nrows(), value.ncols())
+            self._improves(self._builder.attempt(self._best.sizes, "mixed", 4, {variable: plain}))
+
+    def _is_plain(self) -> bool:
+        return self._least[1] <= 3 * sum(value.nrows() * value.ncols() for value in self._best.drawn.values())
+
+    def _simplify(self, variable: Variable) -> None:
+        value, traits = self._best.drawn[variable], self._best.plan.traits[variable]
+        rows, columns, cost = value.nrows(), value.ncols(), _cost(value)
+        with_value = self._builder.varying(self._best, variable)
+
+        def accepts(plainer: Mat) -> bool:
+            self._meter.spent += rows * columns // 4
+            return self._in_budget() and self._adopts(with_value(plainer))
+
+        wholes = (fmpq_mat(rows, columns), leading_diagonal([1] * rows, rows, columns), _primitive(value))
+        if any(_cost(whole) < cost and accepts(whole) for whole in wholes):
+            return
+        for cell in free_cells(value, traits):
             if not self._in_budget():
                 return
-            for number in _plainer(value[i, j]):
-                change = unit_change(value, self._best.plan.traits[variable], (i, j)) * (number - value[i, j])
-                if self._replace(variable, value + change):
+            for number in _plainer(value[cell]):
+                if accepts(plainer := value + unit_change(value, traits, cell) * (number - value[cell])):
+                    value = plainer
                     break
-
-    def _replace(self, variable: Variable, value: Mat) -> bool:
-        drawn = self._best.drawn
-        self._meter.spent += value.nrows() * value.ncols() // 4
-        if not self._in_budget() or _cost(value) >= _cost(drawn[variable]):
-            return False
-        return self._improves(self._builder.attempt(self._best.sizes, "small", 0, drawn | {variable: value}))
 
 
 def _corner(matrix: Mat, rows: int, columns: int) -> Mat:
@@ -110,6 +125,7 @@ def _primitive(matrix: Mat) -> Mat:
     return fmpq_mat(whole) / (gcd(*map(int, whole.entries())) or 1)
 
 
+@lru_cache(maxsize=1024)
 def _plainer(number: Any) -> list[Any]:
     """Plainer numbers, the plainest first. A large or tiny one is also tried with fewer digits."""
     cost = _entry_cost(number)
@@ -127,11 +143,12 @@ def _plainer(number: Any) -> list[Any]:
 
 
 def _entry_cost(number: Any) -> int:
-    return int(2 * (number.p.bit_length() + 2 * (number.q - 1).bit_length()) + (number < 0))
+    top = int(number.p)
+    return 2 * (top.bit_length() + 2 * (int(number.q) - 1).bit_length()) + (top < 0)
 
 
 def _cost(matrix: Mat) -> int:
-    return sum(map(_entry_cost, matrix.entries()))
+    return sum(map(_entry_cost, filter(None, matrix.entries())))
 
 
 def _complexity(candidate: Candidate) -> tuple[int, int]:

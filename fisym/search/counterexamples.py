@@ -1,7 +1,7 @@
 """Looks for exact values that meet a claim's hypotheses and break its statement."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, cycle, islice
 from random import Random
 from typing import Literal
@@ -17,7 +17,7 @@ from fisym.search.model_sizes import SizeChoices, Sizes
 from fisym.terms.relations import Relation
 from fisym.terms.setting import Setting
 
-__all__ = ["Counterexample", "find_counterexample", "refutes", "survives"]
+__all__ = ["Counterexample", "Search", "find_counterexample", "refutes", "survives"]
 
 
 @dataclass(frozen=True)
@@ -28,39 +28,38 @@ class _Budget:
     attempts_at_a_size: int
 
 
-_BUDGETS = {"quick": _Budget(1000, 5, 4000, 8), "thorough": _Budget(500_000, 6000, 60_000, 60)}
+Effort = Literal["glance", "quick", "thorough"]
+
+_BUDGETS = {
+    "glance": _Budget(200, 5, 4000, 8),
+    "quick": _Budget(1000, 5, 4000, 8),
+    "thorough": _Budget(500_000, 6000, 60_000, 60),
+}
 # A chain's failure is put at its first false link, so the links before a false one get a closer look.
-_EARLIER_LINKS = _Budget(25_000, 200, 0, 0)
+_EARLIER_LINK_STEPS, _EARLIER_LINK_INSTANCES = 25_000, 200
 _NEAR_MISS_STEPS = 5000
 _DESCENT_STEPS = 300_000
+_SHIFT_STEPS = 60_000
+_SHIFT_ORDERS = range(6, 13)
+_SHIFTS_AT_AN_ORDER = 16
 _OVERRUN = 20_000
 """The steps by which the last attempt may pass the budget."""
 
 
 def find_counterexample(
-    setting: Setting, relations: Sequence[Relation], effort: Literal["quick", "thorough"] = "quick"
+    setting: Setting, relations: Sequence[Relation], effort: Effort = "quick"
 ) -> Counterexample | None:
     """A small counterexample to the first of the relations that is found to fail.
 
     The debts of all the relations hold on it. None means only that none was found.
     """
-    budget = _BUDGETS[effort]
-    search = _Search(setting, relations, with_recipes_dropped=effort == "thorough")
-    found = search.run(budget, len(relations)) or (search.descend() if effort == "thorough" else None)
-    if not found:
-        return None
-    while found.place and (earlier := search.run(_EARLIER_LINKS, found.place)):
-        found = earlier
-    relation = relations[found.place]
-    shrinker = Shrinker(found.builder, search.meter, found.candidate, lambda c: search.breaks(c, relation))
-    plain = shrinker.shrunk(budget.shrinking_steps, budget.attempts_at_a_size)
-    return search.confirm(plain, relation) or search.confirm(found.candidate, relation)
+    return Search(setting, relations, with_recipes_dropped=effort == "thorough").find(effort)
 
 
 def survives(setting: Setting, relation: Relation, meter: Meter, instances: int) -> bool:
     """Whether a short search finds instances, and the relation fails on none. `meter` gets the bill."""
-    search = _Search(setting, [relation], with_recipes_dropped=False)
-    failure = search.run(_Budget(_NEAR_MISS_STEPS, instances, 0, 0), 1)
+    search = Search(setting, [relation])
+    failure = search.run(_NEAR_MISS_STEPS, instances, links=1)
     meter.spend(search.meter.spent)
     return failure is None and search.instances > 0
 
@@ -72,34 +71,83 @@ class _Failure:
     builder: Builder
 
 
-class _Search:
-    def __init__(self, setting: Setting, relations: Sequence[Relation], with_recipes_dropped: bool) -> None:
+class Search:
+    """One schedule of instances. A search with more effort goes on where the last one stopped."""
+
+    def __init__(
+        self, setting: Setting, relations: Sequence[Relation], with_recipes_dropped: bool = False
+    ) -> None:
         self._setting = setting
         self._relations = relations
         self.meter = Meter()
         self.instances = 0
+        self.has_model = False
+        """Whether exact values were seen to meet the hypotheses and the debts."""
         self._random = random = Random(0)
-        plans = [plan_for(setting, relations, coupled) for coupled in (True, False)]
+        plans = [plan_for(setting, relations, coupled=True)]
+        if plans[0].sources.noises:
+            plans.append(plan_for(setting, relations, coupled=False))
         if with_recipes_dropped and setting.recipes:  # Recipes may reach only some of the models.
             plans.append(plan_for(Setting(setting.hypotheses), relations, coupled=True))
         builders = [Builder(plan, random, self.meter) for plan in dict.fromkeys(plans) if plan.sizes.smallest]
         self._turns = cycle([(builder, _schedule(builder.plan.sizes, random)) for builder in builders])
 
-    def run(self, budget: _Budget, links: int) -> _Failure | None:
+    def find(self, effort: Effort) -> Counterexample | None:
+        """As `find_counterexample`. What earlier calls have spent counts against the effort."""
+        budget = _BUDGETS[effort]
+        steps, instances = budget.steps - self.meter.spent, budget.instances - self.instances
+        found = self.run(steps, instances, len(self._relations))
+        if not found and effort == "thorough":
+            found = self._descend() or self._try_shifts()
+        if not found:
+            return None
+        while found.place and (
+            earlier := self.run(_EARLIER_LINK_STEPS, _EARLIER_LINK_INSTANCES, found.place)
+        ):
+            found = earlier
+        relation = self._relations[found.place]
+        shrinker = Shrinker(found.builder, self.meter, found.candidate, lambda c: self._breaks(c, relation))
+        plain = shrinker.shrunk(budget.shrinking_steps, budget.attempts_at_a_size)
+        counterexample = self._confirm(plain, relation) or self._confirm(found.candidate, relation)
+        return counterexample and replace(counterexample, unshrunk=found.candidate.instance())
+
+    def run(self, steps: int, instances: int, links: int) -> _Failure | None:
         """Goes on with the schedule until one of the first `links` relations fails."""
-        last_step, last_instance = self.meter.spent + budget.steps, self.instances + budget.instances
-        self.meter.limit = last_step + _OVERRUN + budget.steps // 4
-        for builder, schedule in self._turns:
-            if self.meter.spent >= last_step or self.instances >= last_instance:
-                break
-            if candidate := builder.attempt(*next(schedule)):
-                self.instances += 1
-                for place, relation in enumerate(self._relations[:links]):
-                    if self.breaks(candidate, relation):
-                        return _Failure(place, candidate, builder)
+        last_step, last_instance = self.meter.spent + steps, self.instances + instances
+        self.meter.limit = last_step + _OVERRUN + steps // 4
+        while (
+            self.meter.spent < last_step
+            and self.instances < last_instance
+            and (turn := next(self._turns, None))
+        ):
+            builder, schedule = turn
+            candidate = builder.attempt(*next(schedule))
+            if candidate and (failure := self._first_failure(candidate, builder, links)):
+                return failure
         return None
 
-    def descend(self) -> _Failure | None:
+    def _first_failure(self, candidate: Candidate, builder: Builder, links: int) -> _Failure | None:
+        self.instances += 1
+        self.has_model = self.has_model or candidate.is_exact
+        for place, relation in enumerate(self._relations[:links]):
+            if self._breaks(candidate, relation):
+                return _Failure(place, candidate, builder)
+        return None
+
+    def _try_shifts(self) -> _Failure | None:
+        """A claim about high powers may hold for all the orders that the schedule dwells on."""
+        self.meter.limit = self.meter.spent + _SHIFT_STEPS
+        for builder, _ in islice(self._turns, 1):
+            large = [
+                sizes for order in _SHIFT_ORDERS for sizes in islice(builder.plan.sizes.ascending(order), 1)
+            ]
+            for sizes in [*dict.fromkeys(large)] * _SHIFTS_AT_AN_ORDER:
+                candidate = builder.attempt(sizes, "shift", tries=1)
+                if candidate and (failure := self._first_failure(candidate, builder, len(self._relations))):
+                    return failure
+        return None
+
+    def _descend(self) -> _Failure | None:
         """Follows each inequality's margin down, to failures in regions too narrow to hit by chance."""
         places = [place for place, relation in enumerate(self._relations) if is_inequality(relation)]
         for place in places if self.instances else ():
@@ -112,19 +160,19 @@ class _Search:
                     builder.plan.sizes.pick(self._random, 2), self._random.choice(("generic", "small"))
                 )
                 low = start and descended(start, relation, builder, self._random)
-                if low and self.breaks(low, relation):
+                if low and self._breaks(low, relation):
                     return _Failure(place, low, builder)
         return None
 
-    def breaks(self, candidate: Candidate, relation: Relation) -> bool:
+    def _breaks(self, candidate: Candidate, relation: Relation) -> bool:
         try:
             if candidate.evaluator.truth(relation) is not False:
                 return False
         except (Undefined, Undecided):
             return False
-        return bool(self._setting.recipes) or candidate.instance().exact
+        return bool(self._setting.recipes) or candidate.is_exact
 
-    def confirm(self, candidate: Candidate, relation: Relation) -> Counterexample | None:
+    def _confirm(self, candidate: Candidate, relation: Relation) -> Counterexample | None:
         debts = dict.fromkeys(debt for link in self._relations for debt in link.debts)
         return confirmed(self._setting, relation, candidate.instance(), list(debts))
 

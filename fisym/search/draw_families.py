@@ -23,6 +23,16 @@ def draw_structured(random: Random, rows: int, columns: int, others: Sequence[Ma
     return random.choice(_FAMILIES)(random, rows, columns)
 
 
+def draw_shift(random: Random, rows: int, columns: int) -> Mat:
+    """A Jordan block or a cycle. Its powers obey no equation of a degree below its order."""
+    eigenvalue, corner = random.choice(((0, 0), (0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)))
+    matrix = leading_diagonal([eigenvalue] * rows, rows, columns)
+    for row in range(min(rows, columns - 1)):
+        matrix[row, row + 1] = 1
+    matrix[rows - 1, 0] += corner
+    return matrix
+
+
 def pseudo_inverse(matrix: Mat) -> Mat:
     """The Moore–Penrose inverse, from a basis of the rows."""
     echelon, rank = matrix.rref()

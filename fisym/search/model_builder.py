@@ -1,6 +1,7 @@
 """One attempt at an instance: each variable in turn gets a value that meets the conditions it completes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import permutations
@@ -13,9 +14,9 @@ from fisym.numeric import Instance, Undecided, Undefined
 from fisym.numeric.evaluator import Evaluator
 from fisym.numeric.exact import BITS, SMALL_ORDER, Exact, Meter
 from fisym.numeric.matrices import Mat, is_exact
-from fisym.search.draw_families import draw_structured
+from fisym.search.draw_families import draw_shift, draw_structured
 from fisym.search.draws import STYLES, SYMMETRIC_TRAITS, draw_matrix
-from fisym.search.model_contents import is_zero
+from fisym.search.model_contents import is_equation, is_zero
 from fisym.search.model_curves import solve_on_a_curve
 from fisym.search.model_equations import is_affine, solve_affine
 from fisym.search.model_plan import Plan, Step
@@ -37,9 +38,13 @@ class Candidate:
     sizes: Sizes
     evaluator: Evaluator
 
-    @property
+    @cached_property
     def drawn(self) -> dict[Variable, Mat]:
         return {variable: self.evaluator.known[variable] for variable in self.plan.traits}
+
+    @property
+    def is_exact(self) -> bool:
+        return all(map(is_exact, map(self.evaluator.known.__getitem__, self.plan.shown.variables)))
 
     def instance(self) -> Instance:
         values = {variable: self.evaluator.known[variable] for variable in self.plan.shown.variables}
@@ -78,7 +83,9 @@ class Builder:
     def attempt(
         self, sizes: Sizes, style: str, tries: int = 4, fixed: Mapping[Variable, Mat] | None = None
     ) -> Candidate | None:
-        """A candidate in one of ALL_STYLES or "mixed", with `tries` for each variable not `fixed`."""
+        """A candidate in ALL_STYLES, "mixed" or "shift", with `tries` for each variable not `fixed`."""
+        if not self.plan.sizes.allows(sizes):  # This settles the conditions without variables.
+            return None
         fixed = fixed or {}
         order = self._order
         if self._has_solved and tries and self._random.random() < 0.5:
@@ -86,15 +93,15 @@ class Builder:
             order = tuple(self._random.sample(order, len(order)))
             if self._random.random() < 0.5:
                 order = tuple(sorted(order, key=self._solvable.__contains__))
-        if fixed:
+        if 0 < len(fixed) < len(order):
             order = tuple(sorted(order, key=lambda variable: variable not in fixed))
-        evaluator: Evaluator | None = Evaluator(Exact(self.plan.dimensions(sizes), BITS, self._meter), {})
+        evaluator: Evaluator | None = Evaluator(self._algebra(sizes), {})
         try:
             self._meter.spend(5)
             for stage in self._stages_in(order):
                 if evaluator is None:
                     break
-                if stage.variable is None or stage.variable in fixed:
+                if stage.variable is None or (fixed and stage.variable in fixed):
                     evaluator = self._checked(evaluator, stage, fixed.get(stage.variable))  # type: ignore[arg-type]
                 else:
                     evaluator = self._fill(evaluator, stage, stage.variable, style, tries)
@@ -102,11 +109,30 @@ class Builder:
             return None
         return None if evaluator is None else Candidate(self.plan, sizes, evaluator)
 
+    def varying(self, candidate: Candidate, variable: Variable) -> Callable[[Mat], Candidate | None]:
+        """Gives the candidate with other values of one variable, and recomputes only what rests on it."""
+        sizes, plan = candidate.sizes, self.plan
+        if plan.steps:
+            return lambda value: self.attempt(sizes, "small", 0, candidate.drawn | {variable: value})
+        kept = {term: v for term, v in candidate.evaluator.known.items() if variable not in term.variables}
+        stage = _Stage(variable, conditions=[c for c in plan.conditions if variable in c.variables])
+
+        def with_value(value: Mat) -> Candidate | None:
+            with suppress(Undecided):
+                if evaluator := self._checked(Evaluator(self._algebra(sizes), kept), stage, value):
+                    return Candidate(plan, sizes, evaluator)
+            return None
+
+        return with_value
+
+    def _algebra(self, sizes: Sizes) -> Exact:
+        return Exact(self.plan.dimensions(sizes), BITS, self._meter)
+
     @cached_property
     def _solvable(self) -> set[Variable]:
         """The variables in which every equation that they are part of is affine."""
         plan = self.plan
-        equations = [c for c in plan.conditions if isinstance(c, Comparison) and c.sign == "=="]
+        equations = list(filter(is_equation, plan.conditions))
         return {
             variable
             for variable in self._order
@@ -114,16 +140,20 @@ class Builder:
         }
 
     def _stages_in(self, order: tuple[Variable, ...]) -> list[_Stage]:
-        if order not in self._stages:
+        stages = self._stages.get(order)
+        if stages is None:
             stages = self._stages[order] = [_Stage(None), *map(_Stage, order)]
             places = {variable: place for place, variable in enumerate(order, 1)}
             for step in self.plan.steps.values():
                 stages[max(map(places.__getitem__, step.needs), default=0)].steps.append(step)
             for condition in self.plan.conditions:
-                needs = self.plan.needs(condition)
-                stages[max(map(places.__getitem__, needs), default=0)].conditions.append(condition)
+                if condition.variables:
+                    needs = self.plan.needs(condition)
+                    stages[max(map(places.__getitem__, needs), default=0)].conditions.append(condition)
+            if not (stages[0].steps or stages[0].conditions):
+                del stages[0]
             self._meter.spend(len(self.plan.conditions))
-        return self._stages[order]
+        return stages
 
     def _fill(
         self, base: Evaluator, stage: _Stage, variable: Variable, style: str, tries: int
@@ -150,7 +180,7 @@ class Builder:
         rows, columns = algebra.shape(*variable.size)
         inverts = style == "structured" or "orthogonal" in traits
         self._meter.spend(
-            4 + rows * columns // 2 + inverts * (rows * columns + max(rows, columns) ** 3 // 10)
+            4 + rows * columns // 2 + (inverts and rows * columns + max(rows, columns) ** 3 // 10)
         )
         if self.plan.shown.has_roots and random.random() < 0.5:
             traits |= {"square-of-rational"}
@@ -158,6 +188,8 @@ class Builder:
             terms = self._order if random.random() < 0.7 else base.known
             others = [value for value in map(base.known.get, terms) if is_exact(value)]
             return draw_structured(random, rows, columns, others)
+        if style == "shift":
+            return draw_matrix(random, rows, columns, traits) if traits else draw_shift(random, rows, columns)
         if style in STYLES:
             return draw_matrix(random, rows, columns, traits, style)
         matrix = draw_matrix(random, rows, columns, traits, random.choice(PLAIN_STYLES[:2]))

@@ -8,8 +8,8 @@ from graphlib import CycleError, TopologicalSorter
 from fisym.errors import InputError
 from fisym.numeric.evaluator import Evaluator
 from fisym.search.draws import Traits
-from fisym.search.model_contents import Contents, is_zero
-from fisym.search.model_sizes import SizeChoices, Sizes
+from fisym.search.model_contents import Contents, is_equation, is_zero
+from fisym.search.model_sizes import Sizes, size_choices
 from fisym.search.model_sources import Sources, is_gaussian, plan_sources
 from fisym.terms.base import Node
 from fisym.terms.dimensions import OMEGA, Dim, summands
@@ -65,7 +65,7 @@ class Plan:
         owed = [debt for relation in (*setting.hypotheses, *subjects) for debt in relation.debts]
         self.conditions = [c for c in dict.fromkeys([*wanted, *owed]) if not is_gaussian(c)]
         self.traits = _traits([v for v in contents.variables if v not in self.steps], wanted)
-        self.sizes = SizeChoices(contents.dimensions, self.conditions)
+        self.sizes = size_choices(contents.dimensions, self.conditions)
 
     def needs(self, node: Node) -> frozenset[Variable]:
         """The drawn variables that the node's value rests on."""
@@ -76,7 +76,8 @@ class Plan:
     def dimensions(self, sizes: Sizes) -> dict[Dim, int]:
         named = self.sizes.named(sizes)
         if self.sources.noises:
-            named[OMEGA] = sum(count * named.get(atom, 1) for count, atom in summands(self.sources.length))
+            omega = sum(count * named.get(atom, 1) for count, atom in summands(self.sources.length))
+            return named | {OMEGA: omega}
         return named
 
     def _step(self, variable: Variable) -> Step:
@@ -108,8 +109,8 @@ def _needed(recipes: dict[Variable, Term], variables: list[Variable]) -> dict[Va
 
 def _add_definitions(recipes: dict[Variable, Term], hypotheses: list[Relation]) -> None:
     """Takes X == term as a recipe, unless X has properties that a solver would meet more often."""
-    equations = [h for h in hypotheses if isinstance(h, Comparison) and h.sign == "=="]
-    restricted = {trait[0] for trait in map(_trait, hypotheses) if trait}
+    equations = list(filter(is_equation, hypotheses))
+    restricted = {trait[0] for trait in map(_trait, hypotheses) if trait} if equations else set()
     for equation in equations:
         for side, term in (equation.operands, equation.operands[::-1]):
             if not isinstance(side, Variable) or isinstance(side, Coordinate) or side in recipes:

@@ -13,7 +13,7 @@ from fisym.numeric.evaluator import Evaluator
 from fisym.numeric.exact import Exact, Meter
 from fisym.search.model_contents import Contents
 from fisym.search.model_sources import unnamed
-from fisym.terms.dimensions import Dim
+from fisym.terms.dimensions import Dim, differ
 from fisym.terms.nodes import Identity, Product, Term, Zero
 from fisym.terms.relations import Comparison, Property, Relation
 
@@ -53,21 +53,32 @@ def _allowed_alone(name: Dim, *statements: Relation | tuple[Dim, Dim]) -> Sequen
     return [size for size in _RANGE if not _first_unmet(demands, {name: size})] if demands else _RANGE
 
 
+def size_choices(names: Sequence[Dim], conditions: Sequence[Relation]) -> "SizeChoices":
+    """A claim and its near misses mostly make the same demands, and so share what is found about them."""
+    bounds = dict.fromkeys(pair for c in conditions for pair in _rank_bounds(c) if differ(*pair))
+    return _shared_choices(tuple(names), tuple(bounds), tuple([c for c in conditions if not c.variables]))
+
+
 class SizeChoices:
-    def __init__(self, names: Sequence[Dim], conditions: Sequence[Relation]) -> None:
+    def __init__(
+        self, names: Sequence[Dim], bounds: Sequence[tuple[Dim, Dim]], constant: Sequence[Relation]
+    ) -> None:
         self.names = tuple(names)
-        bounds = dict.fromkeys(pair for c in conditions for pair in _rank_bounds(c) if pair[0] != pair[1])
         self._demands = [
             *(
                 _Demand(pair, [n for n in names if n in (pair[0].free_symbols | pair[1].free_symbols)])
                 for pair in bounds
             ),
-            *(_Demand(c, Contents([c]).dimensions) for c in conditions if not c.variables),
+            *(_Demand(c, Contents([c]).dimensions) for c in constant),
         ]
         self._unmet: dict[Sizes, _Demand | None] = {}
+        self._named: dict[Sizes, dict[Dim, int]] = {}
 
     def named(self, sizes: Sizes) -> dict[Dim, int]:
-        return dict(zip(self.names, sizes, strict=True))
+        """Shared between callers, so never change it in place."""
+        if sizes not in self._named:
+            self._named[sizes] = dict(zip(self.names, sizes, strict=True))
+        return self._named[sizes]
 
     def allows(self, sizes: Sizes) -> bool:
         return self._first_unmet(sizes) is None
@@ -116,6 +127,9 @@ class SizeChoices:
         ]
         picks = (tuple(map(random.choice, options)) for _ in range(30))
         return next(filter(self.allows, picks), base)
+
+
+_shared_choices = lru_cache(maxsize=32)(SizeChoices)
 
 
 def _first_unmet(demands: list[_Demand], sizes: dict[Dim, int]) -> _Demand | None:

@@ -1,10 +1,11 @@
 """The relations that differ from a given one by a single slip: a sign, a transpose or two swapped factors."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import cache, partial
+from dataclasses import dataclass
+from functools import partial
 from itertools import chain
-from typing import Any, Literal, TypeVar
+from operator import is_
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from fisym.errors import InputError
 from fisym.search.model_contents import is_zero
@@ -46,8 +47,7 @@ class Mutation:
         return f"with {self.new} for {self.old} {self.place}"
 
 
-@dataclass(frozen=True)
-class _Change:
+class _Change(NamedTuple):
     kind: Kind
     old: Term
     new: Term
@@ -67,14 +67,14 @@ def mutations(relation: Relation, in_definitions: bool = False) -> Iterator[Muta
 def substituted(node: _Node, replacements: Mapping[Any, Any]) -> _Node:
     """The node with terms or dimensions replaced. Unlike `xreplace`, it visits a shared part only once."""
 
-    @cache
+    done = dict(replacements)
+
     def visit(part: Any) -> Any:
-        if part in replacements:
-            return replacements[part]
-        if not isinstance(part, Node):
-            return part.xreplace(replacements)
-        arguments = tuple(map(visit, part.args))
-        return part if arguments == part.args else part.func(*arguments)
+        new = done.get(part)
+        if new is None:
+            arguments = tuple(map(visit, part.args))
+            new = done[part] = part if all(map(is_, arguments, part.args)) else part.func(*arguments)
+        return new
 
     return visit(node)  # type: ignore[no-any-return]
 
@@ -101,7 +101,7 @@ def _in_operand(parent: Node, index: int) -> Iterator[_Change]:
     for change in chain(_at_top(operand, parent), _below(operand)):
         arguments = (*parent.args[:position], change.whole, *parent.args[position + 1 :])
         if (whole := _well_formed(partial(parent.func, *arguments))) is not None:
-            yield replace(change, whole=whole)
+            yield change._replace(whole=whole)
 
 
 def _below(term: Term) -> Iterator[_Change]:

@@ -1,6 +1,7 @@
 """Claims close to a false one that may be true. They are only candidates, until the kernel proves them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 
 from fisym.numeric import Instance, Undefined, holds
@@ -10,8 +11,8 @@ from fisym.search.model_contents import Contents, is_zero
 from fisym.search.mutations import Mutation, mutations, substituted
 from fisym.terms.dimensions import ONE
 from fisym.terms.factor_model import Phi, Sigma, m
-from fisym.terms.nodes import Named, Negative, Sum
-from fisym.terms.relations import Comparison, Relation, equal
+from fisym.terms.nodes import Named, Negative, Root, Sum, Term
+from fisym.terms.relations import Comparison, Relation, equal, symmetric
 from fisym.terms.setting import Setting, given
 from fisym.terms.vocabulary import I
 
@@ -32,8 +33,8 @@ _OTHER_SIGNS = {
 }
 
 
-def slips(setting: Setting, comparison: Comparison, failing: Instance | None = None) -> Iterator[NearMiss]:
-    """The claim with one change, the likeliest first. `failing`, a counterexample, rules out most at once."""
+def slips(setting: Setting, comparison: Comparison, failing: Sequence[Instance] = ()) -> Iterator[NearMiss]:
+    """The claim with one change, the likeliest first. Its counterexamples rule out most at once."""
     return _survivors(_slips(setting, comparison, failing))
 
 
@@ -52,14 +53,25 @@ def _survivors(neighbours: Iterator[NearMiss]) -> Iterator[NearMiss]:
             yield miss
 
 
-def _fails(comparison: Relation, instance: Instance | None) -> bool:
-    try:
-        return instance is not None and holds(comparison, instance) is False
-    except Undefined:
-        return False
+def _fails(comparison: Relation, instances: Sequence[Instance]) -> bool:
+    for instance in instances:
+        try:
+            if holds(comparison, instance) is False:
+                return True
+        except Undefined:  # A root of a matrix that is not always symmetric is ill-formed.
+            radicands = [term.operands[0] for term in comparison.walk() if type(term) is Root]
+            if any(_is_asymmetric(radicand, instance) for radicand in radicands):
+                return True
+    return False
 
 
-def _slips(setting: Setting, comparison: Comparison, failing: Instance | None) -> Iterator[NearMiss]:
+def _is_asymmetric(matrix: Term, instance: Instance) -> bool:
+    with suppress(Undefined):
+        return holds(symmetric(matrix), instance) is False
+    return False
+
+
+def _slips(setting: Setting, comparison: Comparison, failing: Sequence[Instance]) -> Iterator[NearMiss]:
     left, right = comparison.left, comparison.right
     ordered = left.size[0] == left.size[1] and not left.is_random
     reordered = (Comparison(sign, left, right) for sign in _OTHER_SIGNS.get(comparison.sign, ()) if ordered)

@@ -12,15 +12,17 @@ from fisym.kernel.theorems import Fact, Theorem
 from fisym.numeric.exact import Meter
 from fisym.search.automatic import find_proof, is_matrix_root, open_scope
 from fisym.search.budget import STEPS
-from fisym.search.counterexamples import Counterexample, find_counterexample, survives
+from fisym.search.counterexample_descent import is_inequality
+from fisym.search.counterexamples import Counterexample, Search, find_counterexample, survives
 from fisym.search.models import find_model
 from fisym.search.near_misses import NearMiss, slips, special_cases
 from fisym.search.scope import Scope
 from fisym.suite.claims import Claim
 from fisym.suite.results import Part, Result
-from fisym.terms.relations import Comparison, Relation
+from fisym.terms.relations import Comparison, Relation, symmetric
 from fisym.terms.setting import Setting, given
 
+_FIRST_STEPS = 4000
 _BRIEF_STEPS = 800_000
 _NEAR_MISS_STEPS = 150_000
 _NEAR_MISS_TRIES = 8
@@ -50,15 +52,22 @@ class _Attempt:
         self._setting, self._links = setting, links
         self.scope: Scope | None = None
         self.facts: list[Fact] = []
-        self.counterexample = find_counterexample(setting, links, "quick")
+        self.counterexample: Counterexample | None = None
         self.trouble = "Neither a proof nor a counterexample was found within the budget."
 
     def run(self) -> None:
         setting, debts = self._setting, _debts(self._setting, self._links)
-        with self._noting_trouble():
-            if self._undecided or any(map(is_matrix_root, debts)):
-                self.scope = open_scope(setting.hypotheses, self._links)
-        if not self.counterexample:
+        search = Search(setting, self._links)
+        # A false equation seldom passes even one instance, and a false inequality often does.
+        proof_first = not any(map(is_inequality, self._links))
+        self.counterexample = search.find("glance" if proof_first else "quick")
+        if self._undecided or any(map(is_matrix_root, debts)):
+            self._open_scope(debts)
+        if proof_first and not self.counterexample:
+            self._prove(_FIRST_STEPS)
+            if self._undecided:
+                self.counterexample = search.find("quick")
+        if not (self.counterexample or search.has_model):
             require_model(setting, self._links)
         self._prove(_BRIEF_STEPS)
         if undecided := self._undecided:
@@ -66,6 +75,12 @@ class _Attempt:
             stricter = given(setting, *[debt for debt in debts if debt in others])
             self.counterexample = find_counterexample(stricter, undecided, "thorough") or self.counterexample
             self._prove(STEPS)
+
+    def _open_scope(self, debts: Sequence[Relation]) -> None:
+        with self._noting_trouble():
+            self.scope = open_scope(self._setting.hypotheses, self._links)
+        if not self.scope:
+            _require_symmetric_roots(self._setting, debts)
 
     @property
     def _undecided(self) -> Sequence[Relation]:
@@ -92,6 +107,17 @@ class _Attempt:
 
 def _debts(setting: Setting, relations: Sequence[Relation]) -> list[Relation]:
     return [*dict.fromkeys(debt for relation in (*setting.hypotheses, *relations) for debt in relation.debts)]
+
+
+def _require_symmetric_roots(setting: Setting, debts: Sequence[Relation]) -> None:
+    """Where a matrix is too large to expand, numbers can still show that it need not be symmetric."""
+    for place, debt in enumerate(debts):
+        if is_matrix_root(debt):
+            earlier = given(
+                Setting(tuple(h for h in setting.hypotheses if debt not in h.debts)), *debts[:place]
+            )
+            if find_counterexample(earlier, [symmetric(matrix := debt.operands[0])]):
+                raise InputError(f"A root needs a symmetric matrix, and {matrix} need not be symmetric.")
 
 
 def require_model(setting: Setting, relations: Sequence[Relation]) -> None:
@@ -131,7 +157,10 @@ def _hints(setting: Setting, counterexample: Counterexample) -> list[str]:
     link = counterexample.relation
     if not isinstance(link, Comparison):
         return []
-    kinds = slips(setting, link, counterexample.instance), special_cases(setting, link)
+    kinds = (
+        slips(setting, link, [*filter(None, (counterexample.unshrunk, counterexample.instance))]),
+        special_cases(setting, link),
+    )
     proved = [next(filter(_is_provable, islice(misses, _NEAR_MISS_TRIES)), None) for misses in kinds]
     return [f"It is true {description}: {relation}." for description, _, relation in filter(None, proved)]
 

@@ -10,10 +10,11 @@ import sympy
 from hypothesis import given as for_all
 from hypothesis import strategies as st
 
+import fisym
 from fisym.language import read_claim, read_suite
 from fisym.numeric import Instance
 from fisym.search import counterexamples
-from fisym.search.counterexamples import find_counterexample, refutes
+from fisym.search.counterexamples import Search, find_counterexample, refutes
 from fisym.terms.dimensions import dimensions
 from fisym.terms.nodes import Coordinate, Matrix, RandomVector
 from fisym.terms.relations import equal, symmetric, unequal
@@ -88,6 +89,39 @@ def test_a_chain_fails_at_its_first_false_link_even_if_that_is_harder_to_break()
     let = dict.fromkeys("ABC", "n x n")
     claim = read_claim("C*K*K == C*K**2 == K**2*C == C", let, {"K": "A*B - B*A"})
     assert find_counterexample(claim.setting, claim.links, "quick").relation == claim.links[1]
+
+
+def test_a_quick_search_goes_on_where_a_glance_stopped():
+    claim = read_claim(
+        "C*K**2 == K**2*C", dict.fromkeys("ABC", "n x n"), {"K": "sqrt(A*A.T)*B - B*sqrt(A*A.T)"}
+    )
+    search = Search(claim.setting, claim.links)
+    assert search.find("glance") is None and search.has_model
+    assert (
+        search.find("quick").to_json() == find_counterexample(claim.setting, claim.links, "quick").to_json()
+    )
+
+
+@pytest.mark.parametrize(("kind", "verdict"), [("", "error"), ("symmetric", "refuted")])
+@pytest.mark.parametrize(
+    "statement", ["sqrt((A + B)**60) == A", "sqrt(A*A.T + sqrt((A + B)**60)) >= 2*B**40"]
+)
+def test_a_root_needs_symmetry_even_past_the_expansion_limit(statement, kind, verdict):
+    result = fisym.prove(statement, dict.fromkeys("AB", f"n x n {kind}"))
+    assert (result.verdict, "symmetric" in result.message) == (verdict, verdict == "error")
+
+
+@pytest.mark.parametrize(
+    ("assumption", "statement", "order"),
+    [
+        ("A**6 == 0", "A**5 == 0", 6),
+        ("(A + I(n))**9 == 0", "(A + I(n))**8 == 0", 9),
+        ("A**11 == I(n)", "A == I(n)", 11),
+    ],
+)
+def test_a_claim_about_powers_may_need_a_large_matrix(assumption, statement, order):
+    found = thorough(read_claim(statement, {"A": "n x n"}, assume=[assumption]))
+    assert found.to_json()["dimensions"]["n"] <= order
 
 
 def test_the_inverses_of_every_link_exist():
