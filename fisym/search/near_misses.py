@@ -102,7 +102,7 @@ def _special_cases(setting: Setting, comparison: Comparison) -> Iterator[NearMis
         yield ("for Φ = I", given(setting, equal(Phi, I(m))), comparison)
     for name in Contents([comparison]).dimensions:
         hypotheses = [substituted(hypothesis, {name: ONE}) for hypothesis in setting.hypotheses]
-        yield (f"for {name} = 1", given(*hypotheses), substituted(comparison, {name: ONE}))
+        yield (f"for {name.name} = 1", given(*hypotheses), substituted(comparison, {name: ONE}))
 
 
 def _is_telling(mutation: Mutation, original: Comparison) -> bool:

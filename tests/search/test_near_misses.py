@@ -1,6 +1,7 @@
 import pytest
 
 from fisym.language import read_claim
+from fisym.search.counterexamples import find_counterexample
 from fisym.search.mutations import mutations
 from fisym.search.near_misses import slips, special_cases
 
@@ -56,3 +57,14 @@ def test_the_claim_that_was_meant_is_offered_unless_it_merely_cancels(statement,
 def test_special_cases(statement, description):
     claim = read_claim(statement)
     assert next(special_cases(claim.setting, claim.links[0]))[0] == description
+
+
+def test_a_slip_under_a_root_must_leave_its_matrix_symmetric():
+    # Any order of the factors is true for n = 1, and undefined on most larger matrices.
+    claim = read_claim("sqrt(A*C*A) == A*sqrt(C)", dict.fromkeys("AC", "n x n pd"))
+    failing = [find_counterexample(claim.setting, claim.links).unshrunk]
+
+    def swaps(instances):
+        return [text for text, _, _ in slips(claim.setting, claim.links[0], instances) if "for ACA" in text]
+
+    assert swaps([]) and not swaps(failing)
