@@ -201,8 +201,8 @@ def _cosine_is_bounded(angle: Term) -> Derivation:
 
 @claim("right-triangle", "The angles of a right triangle", source=ADDED, given=LEGS)
 def right_triangle() -> Iterator[Derivation]:
-    """In a right triangle with legs a and b and hypotenuse 1, the two acute angles add up to 90°. Doubling
-    either gives an angle whose cosine is ±(2a² − 1).
+    """In a right triangle whose legs have a² + b² = 1, the two acute angles add up to 90°. Doubling either
+    gives an angle whose cosine is ±(2a² − 1).
     """
     bounded = [calc(a**2).eq(1 - b**2, by=LEGS).le(1), calc(b**2).eq(1 - a**2, by=LEGS).le(1)]
     theta, eta = arccos(a), arccos(b)

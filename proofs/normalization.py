@@ -110,7 +110,7 @@ def three_items_identify() -> Derivation:
     their loadings. So the covariances of item i with two others, whose loadings are not zero, fix its loading
     up to the sign. Two items are too few, and a third with no loading does not help.
     """
-    first, second, others = Named("sigma_ij", a * b), Named("sigma_ih", a * c), Named("sigma_jh", b * c)
+    first, second, others = Named("sigma_i_j", a * b), Named("sigma_i_h", a * c), Named("sigma_j_h", b * c)
     return (
         calc(first * second / others)
         .eq(a**2 * (b * c) / others, by=[first.definition, second.definition])

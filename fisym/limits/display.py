@@ -81,8 +81,10 @@ def html(table: "LimitTable") -> str:
 
     parts = [f"<p><b>{escape(table.sequence)}</b>: {escape(table.description)}</p>"]
     for panel in _panels(table):
-        body = row(panel.header, "th") + "".join(row(cells, "td") for cells in panel.cells)
-        parts.append(f"<table><caption>{escape(panel.title)}</caption>{body}</table>")
+        body = row(panel.header, "th") * bool(panel.header) + "".join(
+            row(cells, "td") for cells in panel.cells
+        )
+        parts.append(f"<p>{escape(panel.title)}</p><table>{body}</table>")
     return "\n".join([*parts, *(f"<p>{escape(line)}</p>" for line in _closing(table))])
 
 

@@ -196,6 +196,8 @@ class Exposition:
             )
             if as_written(side) not in terms
         ]
+        if all(as_written(side) in terms or isinstance(side, Number | Zero) for side in relation.operands):
+            sides = []  # Only a bare number would be left to show.
         reason = _HYPHEN_FOR_MINUS.sub("−", found.reason)
         clauses: list[tuple[str, list[Phrase]]] = [
             ("take", [*[listed(sizes)] * bool(sizes), *values]),
@@ -224,7 +226,8 @@ def declarations(symbols: Iterable[Symbol]) -> list[Phrase]:
     for symbol in symbols:
         if isinstance(symbol, Variable):
             groups.setdefault((isinstance(symbol, Coordinate), symbol.shape), []).append(symbol)
-    return [[*listed(group), " be ", *_kind(group[0], several=len(group) > 1)] for group in groups.values()]
+    ordered = (sorted(group, key=lambda variable: variable.name) for group in groups.values())
+    return [[*listed(group), " be ", *_kind(group[0], several=len(group) > 1)] for group in ordered]
 
 
 def _kind(variable: Variable, *, several: bool) -> Phrase:

@@ -39,7 +39,7 @@ _PORTABLE = {
     "_": " _ ",
     r"\operatorname": r"\mathrm",
 }
-_SHORT_SIDE = 16
+_SHORT_SIDE, _WIDEST_STEP = 16, 36
 _LINE_BREAKS = re.compile(r"\\(allowbreak|fisymlast) ")
 # Only TeX itself knows the commands that stand for odd characters, so such a formula stays as typed.
 _ODD_TEXT = re.compile(r"\\text\{(?![A-Za-z]+\})")
@@ -70,16 +70,19 @@ def as_markdown(
     result: Result,
     *,
     known: Collection[Symbol] = frozenset(),
-    link: Callable[[Reference], str] = lambda reference: code(reference.id),
+    link: Callable[[Reference], str] | None = None,
 ) -> str:
-    """The claim with its derivation or counterexample. `known` symbols are not introduced again."""
+    """The claim with its derivation or counterexample. `known` symbols are not introduced again.
+
+    A page of a site gives a `link` for references to other claims. Without one, it is set for a notebook.
+    """
     return "\n\n".join(filter(None, MarkdownPage(Exposition(result, known), link).paragraphs()))
 
 
 def verdict_table(results: Results) -> str:
     blocks = []
     for title, group in sections(results):
-        rows = ["| Verdict | Claim | Title | Notes |", "|---|---|---|---|"]
+        rows = ["| Verdict | Claim | Title | Notes |", "|:--|:--|:--|:--|"]
         for result in group:
             notes = "; ".join([*remarks(result), *[result.message] * (not result.as_expected)])
             rows.append(
@@ -90,8 +93,9 @@ def verdict_table(results: Results) -> str:
 
 
 class MarkdownPage:
-    def __init__(self, exposition: Exposition, link: Callable[[Reference], str]) -> None:
-        self.exposition, self.link = exposition, link
+    def __init__(self, exposition: Exposition, link: Callable[[Reference], str] | None) -> None:
+        self.exposition, self.in_notebook = exposition, link is None
+        self.link = link or (lambda reference: code(reference.id))
         self.writer = LATEX.within(exposition.formulas)
         self.bold = bold_letters(exposition.symbols, bold_letters(exposition.known))
 
@@ -100,7 +104,11 @@ class MarkdownPage:
         # A table of contents shows no mathematics, so a title has it only where its text would look raw.
         has_scripts = "_" in result.title or "^" in result.title
         yield f"### {self.prose(result.title) if has_scripts else escape(result.title or result.id)}"
-        facts = [code(result.id), f"**{standing(result)}**", escape(str(result.source or ""))]
+        facts = [
+            code(result.id) if result.title else "",
+            f"**{standing(result)}**",
+            escape(str(result.source or "")),
+        ]
         yield " · ".join(filter(None, facts))
         yield from (self.prose(paragraph).strip() for paragraph in result.meaning.split("\n\n"))
         yield from self.clauses(self.exposition.clauses())
@@ -146,12 +154,15 @@ class MarkdownPage:
 
     def derivation(self) -> str:
         """A table, so that a reason can be a link and a long line can fold."""
-        lines = ["| | | Step | Reason |", "|:--|--:|:--|:--|"]
+        lines, widest = [], 0
         for calculation in self.exposition.calculations():
             for place, cells in enumerate(self.rows(calculation)):
                 label = "" if place else calculation.label.replace(" ", "&nbsp;")
                 lines.append(f"| {' | '.join([label, *cells])} |")
-        return "\n".join(lines)
+                widest = max(widest, width(cells[1]))
+        # MathJax 2 breaks a formula to the width that its column has without formulas, so keep room.
+        room = "&nbsp;" * 2 * min(widest, _WIDEST_STEP) if self.in_notebook else ""
+        return "\n".join([f"| | | Step{room} | Reason |", "|:--|--:|:--|:--|", *lines])
 
     def phrase(self, phrase: Phrase) -> str:
         return "".join(map(self.span, phrase))

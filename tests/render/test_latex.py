@@ -33,6 +33,7 @@ def complaints(source, folder):
         ("so γ_k = 2ρ_k² − 1.", r"so $\gamma _{k} = 2\rho _{k}^{2} - 1$."),
         ("ξ̂, Σ⁻¹", r"$\hat{\xi}$, $\boldsymbol{\Sigma}^{-1}$"),
         ("A model with m = 1", "A model with $m = 1$"),
+        ("like 1/p, and v_limit", r"like $1/p$, and $v_{\mathrm{limit}}$"),
         ("tr V > 0", r"$\mathrm{tr}\,\mathbf{V} > 0$"),
         ("√(gh)/2, √m, √det V", r"$\sqrt{gh}/2$, $\sqrt{m}$, $\sqrt{\mathrm{det}\,\mathbf{V}}$"),
         ("√P_kk or √ρ or √gh", r"$\sqrt{\mathbf{P}_{kk}}$ or $\sqrt{\rho }$ or $\surd gh$"),

@@ -43,3 +43,8 @@ def test_a_hostile_claim_adds_no_elements():
 def test_mathematics_in_prose_is_set():
     source = as_markdown(THEOREM)
     assert r"$\mathbf{V}^{1/2} \geq 0$, so $\gamma _ {k} = 2\rho _ {k}^{2} - 1$ isn't" in source
+
+
+def test_only_a_notebook_keeps_room_for_the_steps():
+    assert "| Step&nbsp;" in as_markdown(THEOREM)
+    assert "| Step |" in as_markdown(THEOREM, link=lambda reference: reference.id)

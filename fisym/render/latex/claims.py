@@ -77,7 +77,10 @@ class Typesetter:
             texts = [self.phrase(phrase) for phrase in phrases]
             lines = texts if word in ("then", "claim") else [r";\enspace\allowbreak ".join(texts)]
             for place, line in enumerate(lines):
-                yield rf"\fisymclause{{{'' if place else word.capitalize()}}}{{{line}}}"
+                clause = rf"\fisymclause{{{'' if place else word.capitalize()}}}{{{line}}}"
+                # A clause of a few low lines stays on one page.
+                is_small = _LINE < width(line) < 5 * _LINE and r"\begin" not in line
+                yield rf"{{\interlinepenalty=10000 {clause}}}" if is_small else clause
 
     def calculation(self, calculation: Calculation) -> Iterator[str]:
         tags = chain([f"{{{calculation.label}}}"], repeat("{}"))
@@ -88,9 +91,7 @@ class Typesetter:
         room = min(_SHORT_SIDE, max(_LINE - max(map(width, sides), default=0), 4))
         for step, right in zip(calculation.steps, sides, strict=True):
             words, relation = self.phrase(step.reason), step.relation
-            is_short = (
-                width(re.sub(r"\\ref\{.*?\}", "00", words)) <= _SHORT_REASON and "fisymfit" not in words
-            )
+            is_short = width(re.sub(r"\\ref\{.*?\}", "00", words)) <= _SHORT_REASON
             reason = rf"\fisymby{{{words}}}" if is_short else rf"\fisymbelow{{{words}}}"
             if not isinstance(relation, Comparison):
                 yield rf"\fisymfact{next(tags)}{{{self.writer.write(relation)}}}{{{reason}}}"
@@ -107,7 +108,7 @@ def claim(exposition: Exposition, results: Mapping[str, Result], bold: frozenset
     result = exposition.result
     page = Typesetter(results, PAGE.within(exposition.formulas), bold_letters(exposition.symbols, bold))
     proved = result.verdict == "proved"
-    yield r"\begin{fisymtext}"
+    yield r"\begin{fisymtext}\addvspace{1.5\bigskipamount}"
     yield r"\begin{theorem}" if proved else rf"\begin{{fisymclaim}}{{{_kind(result)}}}"
     origin = f", {escape(str(result.source))}" if result.source else ""
     title = rf"\textbf{{{page.phrase([result.title.rstrip('.')])}.}} " if result.title else ""
@@ -137,7 +138,7 @@ def claim(exposition: Exposition, results: Mapping[str, Result], bold: frozenset
         or is_numerical(result)
         or (result.verdict == "open" and not result.message)
     ):
-        yield _paragraph(rf"\textit{{This claim is {standing(result)}.}}")
+        yield r"\nopagebreak" + _paragraph(rf"\textit{{This claim is {standing(result)}.}}")
     if not is_numerical(result):
         yield from _message(result.message, page)
     if result.cites:

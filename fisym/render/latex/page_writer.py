@@ -27,7 +27,10 @@ class PageWriter(LatexWriter):
         across = sum(max(map(width, column)) + 2 for column in zip(*rows, strict=True))
         down = sum(1 + max(cell.count("\\\\") for cell in row) for row in rows)
         if across <= _WIDEST and down <= _TALLEST:
-            return rf"\fisymfit{{{super().grid(rows)}}}"
+            # Built-up fractions in neighbouring rows would touch. A tall matrix has no height to spare.
+            has_fractions = any("frac" in cell for row in rows for cell in row)
+            stretch = r"\def\arraystretch{1.3}" * (has_fractions and down <= _TALLEST // 3)
+            return rf"\fisymfit{{{stretch}{super().grid(rows)}}}"
         return rf"\bigl[{self.comma.join(f'[{self.comma.join(row)}]' for row in rows)}\bigr]"
 
     def _digits(self, number: int) -> Written:
@@ -46,9 +49,7 @@ class PageWriter(LatexWriter):
         return super()._brackets(rf"\fisymlast {text}\fisymlast " if width(text) > 2 * _LONG else text)
 
     def _words(self, words: str) -> str:
-        return re.sub(
-            r"(\S+)| ", lambda word: rf"\text{{{word[1]}}}" if word[1] else r"\ \allowbreak ", words
-        )
+        return re.sub(r"(\S+)| ", lambda word: rf"\text{{{word[1]}}}" if word[1] else r"\ \fisymlast ", words)
 
 
 PAGE = PageWriter()

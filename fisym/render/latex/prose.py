@@ -112,6 +112,7 @@ _SYMBOLS = re.escape("".join(c for c in (*_SIGNS, *_RAISED, *_LOWERED, *_GREEK) 
 _MARKED = "[\u0300-\u036f]"
 _MATHEMATICAL = re.compile(
     rf"[{_SYMBOLS}]|(?<!\w)[A-Za-z]\*{{0,2}}_(\(|[^\W_]+\b)|[\w)]\^\(|[A-Za-z][\u0302\u0303]|^[=<>+]$|^-\d[\d./]*$"
+    r"|^(\d+/[a-z]|[a-z]/\d+)$"
     r"|^\(?[B-HJ-Zb-z]\)?$(?<![(][a-z][)])|^\(?[A-Z]{1,3}'(?![a-rt-z]{2}|[st]$)|^(Cov|corr|tr|det|diag|N)\("
 )
 # Beside an operator, whatever has no word of two small letters in it.
@@ -284,6 +285,8 @@ def _scripts(scripts: str) -> str:
         if script[1]:
             inside = script[2] or script[3] or ""
             text = "".join(_in_script(character) for character in inside)
+            if re.fullmatch("[A-Za-z]{4,}", inside):  # A word, and not a run of indices.
+                text = rf"\mathrm{{{text}}}"
             (above if script[1] == "^" else below).append(text)
         elif script[0] in _RAISED:
             above.append(_spaced(_RAISED[script[0]]))
