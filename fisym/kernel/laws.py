@@ -21,7 +21,7 @@ n, k, r = dimensions("n k r")
 P, Q, S = Matrix("P", n, n), Matrix("Q", n, n), Matrix("S", k, k)
 A, B, C, D = Matrix("A", n, k), Matrix("B", n, k), Matrix("C", k, r), Matrix("D", k, n)
 X, e = Matrix("X", 1, 1), Coordinate("e", n)
-a, b, c, d = map(Scalar, "abcd")
+a, b, c, d, f, g, h, i, j = map(Scalar, "abcdfghij")
 
 
 def _law(name: str, reason: str, *relations: Relation) -> None:
@@ -97,6 +97,14 @@ _law("root-strict", "the root keeps order", P >= 0, symmetric(Q), P**2 > Q**2, P
 _law("det-identity", "det I = 1", equal(det(I(n)), 1))
 _law("det-one-by-one", "a 1 × 1 matrix is a scalar", equal(det(X), tr(X)))
 _law("det-two-by-two", "a 2 × 2 determinant", equal(det(block([[a, b], [c, d]])), a * d - b * c))
+_law(
+    "det-three-by-three",
+    "a 3 × 3 determinant",
+    equal(
+        det(block([[a, b, c], [d, f, g], [h, i, j]])),
+        a * (f * j - g * i) - b * (d * j - g * h) + c * (d * i - f * h),
+    ),
+)
 _law("det-transpose", "det A' = det A", equal(det(P.T), det(P)))
 _law("det-product", "determinant of a product", equal(det(P @ Q), det(P) * det(Q)))
 _law("sylvester", "Sylvester's determinant identity", equal(det(I(n) + A @ D), det(I(k) + D @ A)))

@@ -64,6 +64,13 @@ class Algebra:
         ]
         return self.workspace.combine(multiples, (left.shape[0], right.shape[1]))
 
+    def multiple_of(self, equation: Fact, matrix: Poly) -> Fact:
+        """A scalar equation times a matrix."""
+        multiples = [
+            Multiple(value, scalars, word, equation, "") for (word, scalars), value in matrix.terms.items()
+        ]
+        return self.workspace.combine(multiples, matrix.shape)
+
     def summed(self, equations: list[Fact]) -> Fact:
         multiples = [Multiple(1, "", "", equation, "") for equation in equations]
         return self.workspace.combine(multiples, equations[0].poly.shape)

@@ -30,6 +30,7 @@ def open_scope(hypotheses: Sequence[Relation], relations: Sequence[Relation], ef
     for relation in relations:
         scope.structure.study(relation)
         _settle_debts(scope, relation, effort)
+    scope.subjects = tuple(relations)
     return scope
 
 

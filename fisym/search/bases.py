@@ -30,7 +30,8 @@ def derived(prover: "Prover", goal: Poly, signs: list[Fact]) -> Iterator[Fact]:
     for letter in equations.of_kind("inverse") + equations.of_kind("root"):
         if sign := prover.signs.of(algebra.letters[letter].arguments[0]):
             yield sign
-    if prover.having(ZERO, "diagonal"):
+    bounds = [sign for sign in prover.having(SEMIDEFINITE, DEFINITE) if len(sign.poly.terms) > 1]
+    if prover.having(ZERO, "diagonal") or any(word for sign in bounds for word, _ in sign.poly.terms):
         yield from commuting_products(prover, signs)
     for letter in [letter for letter in equations.noticed if not algebra.letters[letter].shape][:12]:
         yield from filter(None, [prover.signs.of(scalar(letter * 2))] if goal.is_scalar else [])
@@ -49,11 +50,18 @@ def derived(prover: "Prover", goal: Poly, signs: list[Fact]) -> Iterator[Fact]:
                     yield from _cauchy_schwarz(prover, letter, signs)
                 if len(scalars) > 1 or not goal.is_scalar:
                     yield from _trace_bounds(prover, letter)
+    given = [s for sign in prover.having(SEMIDEFINITE, DEFINITE) for _, s in prover.normal(sign.poly).terms]
+    for letter in dict.fromkeys("".join(given)) if not goal.is_scalar else ():
+        yield from _trace_bounds(prover, letter) if algebra.letters[letter].kind == "trace" else ()
 
 
 def commuting_products(prover: "Prover", signs: list[Fact]) -> Iterator[Fact]:
     matrices = list({sign.poly: sign for sign in signs if not sign.poly.is_wordless}.values())[:10]
-    yield from filter(None, (commuting_product(prover, *pair) for pair in combinations(matrices, 2)))
+    pairs = list(filter(None, (commuting_product(prover, *pair) for pair in combinations(matrices, 2))))
+    yield from pairs
+    bounds = [pair for pair in pairs if len(pair.poly.terms) > 2][:3]
+    letters = [sign for sign in matrices if len(sign.poly.terms) == 1]
+    yield from filter(None, (commuting_product(prover, pair, sign) for pair in bounds for sign in letters))
 
 
 def multipliers(prover: "Prover", goal: Poly, signs: list[Fact]) -> list[Fact]:
@@ -79,9 +87,17 @@ def multipliers(prover: "Prover", goal: Poly, signs: list[Fact]) -> list[Fact]:
 
 
 def _trace_bounds(prover: "Prover", letter: str) -> Iterator[Fact]:
+    """W <= tr(W) I for a semidefinite W, and W <= tr(XW) X⁻¹ for a definite X."""
+    algebra = prover.algebra
     for rotation in prover.traces.rotations(letter):
-        if sign := prover.signs.of(prover.algebra.word(rotation)):
-            yield prover.algebra.law("trace-bound", prover.algebra.weak(sign), P=sign.poly)
+        if sign := prover.signs.of(algebra.word(rotation)):
+            yield algebra.law("trace-bound", algebra.weak(sign), P=sign.poly)
+        elif rotation[1:] and (sign := prover.signs.of(algebra.word(rotation[1:]))):
+            weight = prover.sign(algebra.word(rotation[0]), True, 0)
+            inverse = weight and prover.ranks.inverse(root := prover.signs.root(weight))
+            if inverse:
+                inner = algebra.congruence(sign, root)
+                yield algebra.congruence(algebra.law("trace-bound", inner, P=inner.poly), inverse)
 
 
 def _written_cauchy_schwarz(prover: "Prover") -> Iterator[Fact]:

@@ -7,7 +7,7 @@ from fisym.kernel.theorems import Fact
 from fisym.kernel.translation import DEFINITE, SEMIDEFINITE, ZERO
 from fisym.search import cone
 from fisym.search.algebra import is_square
-from fisym.search.words import distinct, subwords, words_in
+from fisym.search.words import distinct, stems, subwords, words_in
 
 if TYPE_CHECKING:
     from fisym.search.prover import Prover
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def cancel(prover: "Prover", goal: Poly) -> None:
     """AG = 0 gives G = 0 for an A of full column rank."""
     algebra = prover.algebra
-    for rank in prover.ranks.all_known() if _has_assumptions(prover) else ():
+    for rank in prover.ranks.all_known() if has_assumptions(prover) else ():
         for side in dict.fromkeys((goal, algebra.transpose(goal))):
             factor: Fact | None = rank
             if rank.poly.is_scalar:
@@ -28,7 +28,7 @@ def cancel(prover: "Prover", goal: Poly) -> None:
 
 def vanishing_squares(prover: "Prover", goal: Poly) -> None:
     """tr B'PB <= 0 gives PB = 0 for a semidefinite P."""
-    if not _has_assumptions(prover):
+    if not has_assumptions(prover):
         return
     algebra = prover.algebra
     signs = [sign for sign in prover.having(SEMIDEFINITE, DEFINITE) if not sign.poly.is_wordless]
@@ -38,15 +38,26 @@ def vanishing_squares(prover: "Prover", goal: Poly) -> None:
     if goal.shape[0] == goal.shape[1] and any(fact.poly.is_scalar for fact in prover.having(ZERO)):
         pieces[:0] = [algebra.alphabet.root(sign.poly) for sign in prover.having(SEMIDEFINITE)]
     whole = [goal, algebra.transpose(goal)]
+    pieces[:0] = [side for core in _cores(prover, goal) for side in (core, algebra.transpose(core))]
     for frame in distinct(prover, whole + pieces[:30] + [identity(goal.shape[0])]):
         for sign in [algebra.of_order("identity", frame.shape[0]), *signs]:
             if sign.poly.shape[1] == frame.shape[0]:
-                _vanish(prover, algebra.weak(sign), frame, by_order=frame in whole or frame.constant == 1)
+                vanish(prover, sign, frame, by_order=frame in whole or frame.constant == 1)
     if is_square(goal) and (own := cone.search(prover, goal, False, 1)):
-        _vanish(prover, algebra.weak(own), identity(goal.shape[0]), by_order=True)
+        vanish(prover, own, identity(goal.shape[0]), by_order=True)
 
 
-def _vanish(prover: "Prover", sign: Fact, frame: Poly, by_order: bool) -> None:
+def _cores(prover: "Prover", poly: Poly) -> list[Poly]:
+    """The polynomial without some of the letters that begin or end all its words."""
+    algebra = prover.algebra
+    return [
+        algebra.transpose(core)
+        for stem in (poly, *stems(algebra, poly))
+        for core in (algebra.transpose(stem), *stems(algebra, algebra.transpose(stem)))
+    ][1:]
+
+
+def vanish(prover: "Prover", sign: Fact, frame: Poly, by_order: bool) -> None:
     algebra = prover.algebra
     if not prover.equations.normal(sign.poly @ frame).terms:
         return
@@ -58,7 +69,9 @@ def _vanish(prover: "Prover", sign: Fact, frame: Poly, by_order: bool) -> None:
     else:
         bound = cone.search(prover, negated, False, 1) if by_order else None
     if bound:
-        prover.equations.add(algebra.law("vanishing", sign, algebra.weak(bound), P=sign.poly, A=frame))
+        prover.equations.add(
+            algebra.law("vanishing", algebra.weak(sign), algebra.weak(bound), P=sign.poly, A=frame)
+        )
 
 
 def bring_inverses(prover: "Prover", goal: Poly) -> None:
@@ -72,14 +85,14 @@ def bring_inverses(prover: "Prover", goal: Poly) -> None:
 
 def find_inverses(prover: "Prover", goal: Poly) -> None:
     """An assumed equation may give a square matrix a left inverse, and so an inverse."""
-    for letter in prover.equations.of_kind("variable")[:6] if _has_assumptions(prover) else ():
+    for letter in prover.equations.of_kind("variable")[:6] if has_assumptions(prover) else ():
         matrix = prover.algebra.letter(letter)
         unknown = is_square(matrix) and not (matrix.is_scalar or prover.ranks.injective(matrix, 0))
         if unknown and (rank := prover.ranks.left_inverse(matrix, 2)):
             prover.equations.invert(rank)
 
 
-def _has_assumptions(prover: "Prover") -> bool:
+def has_assumptions(prover: "Prover") -> bool:
     """Without an assumed equation or a two-sided bound there is nothing to cancel from."""
     bounds = [fact for fact in prover.having(SEMIDEFINITE) if min(fact.poly.terms.values(), default=0) < 0]
     return bool(bounds) or any(fact.rule != "define" for fact in prover.having(ZERO))

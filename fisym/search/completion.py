@@ -10,7 +10,7 @@ from itertools import count
 from fisym.kernel.polynomials import Coefficient, Monomial, Poly, Terms, collect, merge
 from fisym.kernel.theorems import Fact
 from fisym.kernel.workspace import Multiple, Workspace
-from fisym.search.budget import Budget
+from fisym.search.budget import Budget, Exhausted
 from fisym.search.ordering import Order, Weights
 from fisym.terms.dimensions import Shape
 
@@ -63,8 +63,12 @@ class Rewriter:
         while self._inputs:
             waiting, self._inputs = self._inputs, []
             waiting.sort(key=lambda equation: max(map(self.order.__getitem__, equation.terms)))
-            for equation in waiting:
-                self._orient(equation.terms, equation.shape, [(1, "", "", equation, "")])
+            for place, equation in enumerate(waiting):
+                try:
+                    self._orient(equation.terms, equation.shape, [(1, "", "", equation, "")])
+                except Exhausted:
+                    self._inputs += waiting[place:]
+                    raise
 
     def advance(self, steps: int, goal: Terms | None = None) -> bool:
         """Resolve overlaps for about `steps`, or until a rule applies to `goal`. False if none is left."""

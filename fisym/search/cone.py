@@ -3,17 +3,25 @@
 P is a base (see `bases`), and B a frame or a combination of two frames. Each stage takes more of them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from fisym.kernel.polynomials import Poly, identity
 from fisym.kernel.theorems import Fact
 from fisym.kernel.translation import DEFINITE, SEMIDEFINITE
-from fisym.search import bases, commutation, determinants, monotony, roots, scalars
-from fisym.search.algebra import is_square, monomials, product, scalar, split_by_sign, total
-from fisym.search.schur import by_schur_complement
+from fisym.search import bases, commutation, conjectures, determinants, factors, monotony, roots, scalars
+from fisym.search.algebra import is_square, product, scalar
+from fisym.search.clearing import by_clearing_matrices, by_clearing_scalars
+from fisym.search.determinant_order import by_ratio
+from fisym.search.lifts import by_lifting
+from fisym.search.optimality import by_completing_the_square
+from fisym.search.scalar_bounds import by_division
+from fisym.search.schur import by_schur_complement, by_the_other_complement
 from fisym.search.squares import Squares
+from fisym.search.squaring import by_squaring, by_squaring_in_a_trace
 from fisym.search.words import distinct, extensions, words_in
+from fisym.terms.dimensions import ONE
 
 if TYPE_CHECKING:
     from fisym.search.prover import Prover
@@ -21,6 +29,27 @@ if TYPE_CHECKING:
 # For each stage with pairs of frames: letters added to a frame's left, and the most products B'PC to reduce.
 _PAIR_STAGES = ((0, 150), (0, 800), (1, 2500), (2, 7000), (3, 16_000))
 _MOST_FRAMES = 150
+
+# Each proves the goal from other inequalities: plainly simpler ones, or ones that may be simpler.
+_Reduction = Callable[["Prover", Poly, bool], Fact | None]
+_FOR_MATRICES: tuple[_Reduction, ...] = (by_squaring, by_completing_the_square)
+_FOR_SCALARS: tuple[_Reduction, ...] = (
+    by_ratio,
+    by_clearing_scalars,
+    scalars.by_signing_factors,
+    by_squaring,
+    by_squaring_in_a_trace,
+    by_division,
+    by_lifting,
+    by_completing_the_square,
+)
+_REFORMULATIONS: tuple[_Reduction, ...] = (
+    by_clearing_scalars,
+    by_division,
+    by_schur_complement,
+    by_clearing_matrices,
+    by_the_other_complement,
+)
 
 
 def search(prover: "Prover", goal: Poly, strict: bool, effort: int) -> Fact | None:
@@ -36,60 +65,60 @@ def _stages(prover: "Prover", goal: Poly, strict: bool, effort: int) -> Iterator
     if effort == 2 and (ordered := monotony.as_written(prover, goal, strict)):
         plain += ordered
         yield squares.solve(plain, [], 0)
-    yield squares.solve([*plain, *bases.stated(prover)], _frames(prover, goal), 0)
+    if effort == 2 and goal.shape == (ONE, ONE):
+        yield prover.glance(goal, strict)
+    else:
+        yield squares.solve([*plain, *bases.stated(prover)], _frames(prover, goal), 0)
     if effort < 2:
         return
     yield scalars.by_factoring(prover, goal, strict)
-    yield _by_squaring(prover, goal, strict)
-    if goal.is_wordless:
-        yield scalars.by_clearing(prover, goal, strict)
+    if not prover.may_be_semidefinite(goal):
+        return
     _prepare(prover, goal)
+    yield from _reduced(prover, goal, strict, _FOR_SCALARS if goal.shape == (ONE, ONE) else _FOR_MATRICES)
     if ordered := monotony.compare(prover, goal, strict, ("root", "determinant", "trace")):
         plain += ordered
         yield squares.solve([*plain, *bases.stated(prover)], [identity(goal.shape[0])], 0)
     signs = [*plain, *bases.stated(prover)]
     signs += bases.derived(prover, prover.normal(goal), signs)
-    for depth, products in _PAIR_STAGES:
+    if not goal.is_scalar:
+        yield squares.solve(signs, [identity(goal.shape[0])], 0)
+    for stage, (depth, products) in enumerate(_PAIR_STAGES):
         prover.equations.rewriter.advance(3 * products)
         frames = extensions(prover, _frames(prover, goal, thorough=True), depth, _MOST_FRAMES)
         yield squares.solve(signs, frames, products)
-        if depth == 1:
-            yield scalars.by_clearing(prover, goal, strict)
-            yield by_schur_complement(prover, goal, strict)
+        if stage == 1:
+            yield from _reduced(prover, goal, strict, _REFORMULATIONS)
+        if stage == 2:
             signs += monotony.compare(prover, goal, strict, ("inverse",))
             yield squares.solve([*signs, *bases.commuting_products(prover, signs)], _frames(prover, goal), 0)
 
 
+def _reduced(
+    prover: "Prover", goal: Poly, strict: bool, reductions: Sequence[_Reduction]
+) -> Iterator[Fact | None]:
+    for reduction in reductions:
+        if prover.is_new(reduction, goal, strict):
+            prover.signs.forget_failures()
+            yield prover.budget.within(prover.budget.left * 3 // 4, partial(reduction, prover, goal, strict))
+
+
 def _prepare(prover: "Prover", goal: Poly) -> None:
     """Bring in what the goal does not mention, though its certificate may."""
-    for tactic in (commutation.diagonals, roots.equal_arguments, roots.commute, determinants.relate):
+    for tactic in (
+        commutation.diagonals,
+        roots.equal_arguments,
+        roots.commute,
+        determinants.relate,
+        factors.learn_factors,
+    ):
         tactic(prover, goal)
+    if prover.is_outermost:
+        conjectures.equal_roots(prover, goal)
     for letter in prover.equations.of_kind("named"):
         sign = prover.signs.of(poly := prover.algebra.letter(letter))
         if sign and len(prover.normal(poly).terms) > 1 and (rank := prover.ranks.injective(poly, 0)):
             prover.equations.invert(rank)
-
-
-def _by_squaring(prover: "Prover", goal: Poly, strict: bool) -> Fact | None:
-    """X >= Y because X >= 0 and X² >= Y²."""
-
-    def has_root(poly: Poly) -> bool:
-        return any(prover.algebra.letters[c].kind == "root" for w, s in poly.terms for c in w + s)
-
-    large = split_by_sign(goal)[0]
-    rooted = [term for term in monomials(large) if has_root(term)]
-    if rooted and not has_root(total(rooted) - goal):
-        large = total(rooted)
-    small = large - goal
-    if not (has_root(goal) and small.terms and prover.signs.of(large)):
-        return None
-    squares = prover.normal(large @ large - small @ small)
-    if len(squares.terms) > 12 or not prover.is_new("squaring", goal):
-        return None
-    gap = prover.budget.within(
-        prover.budget.left // 2, lambda: prover.sign(squares, strict, 2 - has_root(squares))
-    )
-    return gap and monotony.root_order(prover, large, small, gap)
 
 
 def _frames(prover: "Prover", goal: Poly, thorough: bool = False) -> list[Poly]:

@@ -1,20 +1,20 @@
 """Equations between determinants: split each into smaller ones, then look for equal products."""
 
 from collections.abc import Iterator
-from itertools import product as tuples
 from typing import TYPE_CHECKING
 
-from fisym.kernel.polynomials import Poly, identity, number
+from fisym.kernel.polynomials import Poly, identity
 from fisym.kernel.translation import DEFINITE, INJECTIVE, NONZERO
-from fisym.search.algebra import is_square, monomials, product, scalar_product, total
-from fisym.terms.dimensions import ONE, Dim
+from fisym.search.algebra import is_square, monomials, product, scalar, scalar_product, total
+from fisym.search.determinant_blocks import Blocks
+from fisym.search.determinant_products import equal_products, equate
+from fisym.terms.dimensions import ONE
 
 if TYPE_CHECKING:
     from fisym.search.prover import Prover
 
 _MAX_MATRICES = 40
 _LARGEST_POWER = 12
-_MAX_PRODUCTS = 600
 
 
 def relate(prover: "Prover", goal: Poly) -> None:
@@ -30,48 +30,7 @@ def relate(prover: "Prover", goal: Poly) -> None:
     if matrices:
         equations.rewriter.advance(3000)
         for shape in dict.fromkeys(matrix.shape for matrix in matrices):
-            _equal_products(prover, [matrix for matrix in matrices if matrix.shape == shape])
-
-
-def _equal_products(prover: "Prover", matrices: list[Poly]) -> None:
-    if matrices[0].shape == (ONE, ONE):
-        return
-    flipped = [prover.algebra.transpose(matrix) for matrix in matrices]
-    pool = [matrix for matrix in dict.fromkeys(matrices + flipped) if matrix.constant != 1]
-    first: dict[Poly, list[Poly]] = {identity(matrices[0].shape[0]): [identity(matrices[0].shape[0])]}
-    for length in (1, 2, 3):
-        for factors in map(list, tuples(pool, repeat=length)) if len(pool) ** length <= _MAX_PRODUCTS else ():
-            twin = first.setdefault(prover.equations.normal(product(factors)), factors)
-            ours, theirs = (
-                scalar_product(map(prover.algebra.alphabet.determinant, f)) for f in (factors, twin)
-            )
-            if prover.equations.normal(ours - theirs).terms:
-                _equate(prover, factors, twin)
-
-
-def _equate(prover: "Prover", left: list[Poly], right: list[Poly]) -> None:
-    """Where two products of square matrices are equal, so are the products of their determinants."""
-    algebra, equations = prover.algebra, prover.equations
-    same = prover.zero(product(left) - product(right))
-    if same is None:
-        return
-    determinant = algebra.alphabet.determinant
-    # Only the net equation is kept, so that the partial products do not become atoms to split.
-    parts = [algebra.workspace.congruent(determinant(product(left)), determinant(product(right)), [same])]
-    for sign, factors in ((-1, left), (1, right)):
-        for cut in range(1, len(factors)):
-            step = algebra.law("det-product", P=product(factors[:cut]), Q=factors[cut])
-            parts.append(
-                algebra.times(scalar_product([number(sign), *map(determinant, factors[cut + 1 :])]), step)
-            )
-    equations.add(algebra.summed(parts))
-    for matrix in (*left, *right):
-        if matrix.constant == 1 and prover.is_new("det-identity", matrix):
-            equations.add(algebra.of_order("det-identity", matrix.shape[0]))
-        flipped = algebra.transpose(matrix)
-        both = any(algebra.letters[c].arguments[0] == flipped for c in equations.of_kind("determinant"))
-        if both and flipped != matrix and prover.is_new("det-transpose", matrix):
-            equations.add(algebra.law("det-transpose", P=matrix))
+            equal_products(prover, [matrix for matrix in matrices if matrix.shape == shape])
 
 
 class _Determinant:
@@ -87,18 +46,20 @@ class _Determinant:
             self.add(self.algebra.law("det-one-by-one", X=matrix))
             return
         normal = prover.equations.normal(matrix)
-        _equate(prover, [matrix], [normal])
+        equate(prover, [matrix], [normal])
         if normal.constant == 1:
             return
         if normal.is_wordless and self.order.is_Integer and self.order <= _LARGEST_POWER:
             multiples = [Poly(normal.terms, (size, size)) for size in (ONE, self.order - 1)]
             corner = Poly({}, (ONE, self.order - 1))
-            _equate(
-                prover, [matrix], [self._triangle((ONE, self.order - 1), multiples[0], corner, multiples[1])]
+            equate(
+                prover,
+                [matrix],
+                [Blocks(prover, matrix).triangle((ONE, self.order - 1), multiples[0], corner, multiples[1])],
             )
             return
         self._singular()
-        if not (self._factors() or self._blocks()):
+        if not (self._factors() or Blocks(prover, matrix).split()):
             self._letter()
             self._sylvester()
 
@@ -120,7 +81,7 @@ class _Determinant:
                 elif not scalars:
                     self._thin(product(matrices[:end]), product(matrices[end:]))
             if len(runs) > 1:
-                _equate(self.prover, [self.matrix], runs)
+                equate(self.prover, [self.matrix], runs)
                 return True
         return False
 
@@ -135,24 +96,18 @@ class _Determinant:
         letter = self.algebra.letters.get(word)
         if letter and not scalars and not others:
             if letter.kind == "inverse":
-                _equate(self.prover, [self.matrix, letter.arguments[0]], [self.unit])
+                equate(self.prover, [self.matrix, letter.arguments[0]], [self.unit])
             elif letter.kind == "root":
-                _equate(self.prover, [self.matrix, self.matrix], [letter.arguments[0]])
+                equate(self.prover, [self.matrix, self.matrix], [letter.arguments[0]])
             elif letter.kind == "named":
-                _equate(self.prover, [self.matrix], [letter.arguments[0]])
+                equate(self.prover, [self.matrix], [letter.arguments[0]])
             elif letter.kind == "transpose":
                 self.add(self.algebra.law("det-transpose", P=letter.arguments[0]))
-
-    def _inverse(self, matrix: Poly) -> Poly | None:
-        prover = self.prover
-        equal = (known for known in prover.ranks.all_known() if prover.ratio(matrix, known.poly) == 1)
-        rank = prover.ranks.injective(matrix, 0) or next(equal, None)
-        return prover.equations.invert(rank) if rank else None
 
     def _sylvester(self) -> None:
         """det(A + UV) = det(A) det(I + V A⁻¹ U)"""
         for base, left, right in self._updates():
-            inverse = self._inverse(base)
+            inverse = self.prover.ranks.inverse(base)
             if not inverse and base.is_wordless and is_square(left):
                 factor = Poly(base.terms, (ONE, ONE))
                 self.add(self.algebra.law("det-swap", c=factor, P=left, Q=right))
@@ -162,7 +117,7 @@ class _Determinant:
             if self.prover.is_new("sylvester", frozenset(map(self.prover.equations.normal, both))):
                 self.add(self.algebra.law("sylvester", A=inverse @ left, D=right))
                 self.prover.is_new("determinant", self.unit + inverse @ left @ right)
-                _equate(self.prover, [self.matrix], [base, self.unit + inverse @ left @ right])
+                equate(self.prover, [self.matrix], [base, self.unit + inverse @ left @ right])
 
     def _updates(self) -> Iterator[tuple[Poly, Poly, Poly]]:
         matrix, word_poly = self.matrix, self.algebra.word
@@ -173,6 +128,7 @@ class _Determinant:
                         left = product(factors[:cut]).scaled(scalar_product(scalars))
                         if not is_square(left) or cut in (1, len(factors) - 1):
                             yield matrix - summand, left, product(factors[cut:])
+        yield from self._joint_update()
         for first in dict.fromkeys(word[0] for word, _ in matrix.terms if len(word) > 1):
             group = [term for term in monomials(matrix) if next(iter(term.terms))[0].startswith(first)]
             if len(group) > 1 and not is_square(left := word_poly(first)):
@@ -180,89 +136,19 @@ class _Determinant:
                 right = Poly(stems, left.shape[::-1])
                 yield matrix - left @ right, left, right
 
-    def _blocks(self) -> bool:
-        sizes = self.algebra.partition_of(self.matrix)
-        if not sizes:
-            return False
-        slots = self.algebra.alphabet.slots(sizes)
-        if sizes == (ONE, ONE):
-            trace, flip = self.algebra.alphabet.trace, self.algebra.transpose
-            a, b, c, d = (self.prover.normal(trace(flip(i) @ self.matrix @ j)) for i in slots for j in slots)
-            self.add(self.algebra.law("det-two-by-two", a=a, b=b, c=c, d=d))
-            _equate(self.prover, [self.matrix], [self._grid(sizes, [[a, b], [c, d]])])
-            return True
-        self._minors(sizes)
-        if len(sizes) == 2 and sizes[0] == sizes[1]:
-            self._shear(sizes)
-        return sum(self._pivot(sizes, place) for place in range(len(sizes))) > 0
+    def _joint_update(self) -> Iterator[tuple[Poly, Poly, Poly]]:
+        """Several terms that pass through another dimension are one: UV + WX = [U W][V; X]."""
+        pairs = [pair for term in monomials(self.matrix) if (pair := self._thin_factors(term))]
+        if len(pairs) in (2, 3):
+            slots = self.algebra.alphabet.slots(tuple(left.shape[1] for left, _ in pairs))
+            left = total(u @ self.algebra.transpose(slot) for (u, _), slot in zip(pairs, slots, strict=True))
+            right = total(slot @ v for (_, v), slot in zip(pairs, slots, strict=True))
+            yield self.matrix - total(u @ v for u, v in pairs), left, right
 
-    def _minors(self, sizes: tuple[Dim, ...]) -> None:
-        """Jacobi: times I with some columns from its own inverse, a block matrix becomes a triangle."""
-        prover, algebra = self.prover, self.algebra
-        for letter in prover.equations.of_kind("inverse"):
-            if prover.ratio(algebra.letters[letter].arguments[0], self.matrix) == 1:
-                for slot in algebra.alphabet.slots(sizes):
-                    columns = slot @ algebra.transpose(slot)
-                    mixed = self.unit + (algebra.letter(letter) - self.unit) @ columns
-                    _equate(prover, [self.matrix, mixed], [prover.equations.normal(self.matrix @ mixed)])
-
-    def _shear(self, sizes: tuple[Dim, Dim]) -> None:
-        """Adding one row of blocks to the other, and taking the column back, may leave a triangle."""
-        first, second = self.algebra.alphabet.slots(sizes)
-        shear = second @ self.algebra.transpose(first)
-        for step in (shear, -shear):
-            factors = [self.unit - step, self.matrix, self.unit + step]
-            sheared = self.prover.equations.normal(product(factors))
-            if (
-                sheared != self.matrix
-                and not self.prover.equations.normal(
-                    shear @ self.algebra.transpose(shear) @ sheared @ first
-                ).terms
-            ):
-                self.prover.tried.update(("determinant", factor) for factor in factors)
-                _equate(self.prover, factors[::2], [self.unit])
-                _equate(self.prover, factors, [sheared])
-
-    def _pivot(self, sizes: tuple[Dim, ...], place: int) -> bool:
-        """Bring one diagonal block to the front, and eliminate with it."""
-        algebra, flip, normal = self.algebra, self.algebra.transpose, self.prover.equations.normal
-        sides = algebra.one_and_the_rest(sizes, place)
-        (a, b), (c, d) = ([normal(flip(left) @ self.matrix @ right) for right in sides] for left in sides)
-        two = a.shape[0], d.shape[0]
-        if not b.terms or not c.terms:
-            factors = [self._triangle(two, a, b, d) if b.terms else self._lower(two, a, c, d)]
-        elif inverse := self._inverse(a):
-            lower = self._lower(two, identity(two[0]), c @ inverse, identity(two[1]))
-            factors = [lower, self._triangle(two, a, b, d - c @ inverse @ b)]
-        else:
-            return False
-        if two == sizes and place == 0:
-            _equate(self.prover, [self.matrix], factors)
-        else:
-            first, second = algebra.alphabet.slots(two)
-            shuffle = sides[0] @ flip(first) + sides[1] @ flip(second)
-            self.prover.tried.update({("determinant", shuffle), ("determinant", flip(shuffle))})
-            _equate(self.prover, [flip(shuffle), shuffle], [self.unit])
-            _equate(self.prover, [flip(shuffle), self.matrix, shuffle], factors)
-        return True
-
-    def _grid(self, sizes: tuple[Dim, ...], cells: list[list[Poly]]) -> Poly:
-        slots, flip = self.algebra.alphabet.slots(sizes), self.algebra.transpose
-        parts = [
-            slots[i] @ cell @ flip(slots[j]) for i, row in enumerate(cells) for j, cell in enumerate(row)
-        ]
-        grid = total(parts)
-        self.prover.is_new("determinant", grid)
-        return grid
-
-    def _triangle(self, sizes: tuple[Dim, Dim], a: Poly, b: Poly, d: Poly) -> Poly:
-        self.add(self.algebra.law("det-triangle", P=a, A=b, S=d))
-        return self._grid(sizes, [[a, b], [Poly({}, b.shape[::-1]), d]])
-
-    def _lower(self, sizes: tuple[Dim, Dim], a: Poly, c: Poly, d: Poly) -> Poly:
-        flip = self.algebra.transpose
-        upper = self._triangle(sizes, flip(a), flip(c), flip(d))
-        self.prover.is_new("determinant", flip(upper))
-        for matrix in (upper, a, d):
-            self.add(self.algebra.law("det-transpose", P=matrix))
-        return flip(upper)
+    def _thin_factors(self, term: Poly) -> tuple[Poly, Poly] | None:
+        (((word, scalars), value),) = term.terms.items()
+        for cut in range(1, len(word)):
+            right = self.algebra.word(word[cut:])
+            if not is_square(right) and not self.algebra.partition_of(self.algebra.word(word)):
+                return self.algebra.word(word[:cut]).scaled(scalar(scalars, value)), right
+        return None

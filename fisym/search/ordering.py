@@ -2,6 +2,7 @@
 
 from fisym.kernel.alphabet import Alphabet
 from fisym.kernel.polynomials import Monomial
+from fisym.terms.dimensions import ONE
 
 Key = tuple[int, str, int, str]
 
@@ -23,7 +24,9 @@ class Weights(dict[str, int]):
             weight = 2 * self.of(letter.label) - 1  # Outweighs a product of traces of its pieces.
         elif letter.kind == "transpose":
             weight = inner
-        elif letter.kind in self._heavy:
+        elif letter.kind in self._heavy or (
+            letter.kind == "root" and letter.arguments[0].shape == (ONE, ONE)
+        ):
             weight = 2 * inner + 3
         else:
             weight = 1

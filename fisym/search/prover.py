@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from fisym.kernel.polynomials import Poly
 from fisym.kernel.theorems import Fact
 from fisym.kernel.translation import DEFINITE, INJECTIVE, NONZERO, SEMIDEFINITE, ZERO, Judgement
-from fisym.search import cancellation, commutation, cone, determinants, nesting, roots
+from fisym.search import cancellation, commutation, cone, conjectures, determinants, factors, nesting, roots
 from fisym.search.completion import Use
 from fisym.search.equations import Equations
 from fisym.search.ranks import Ranks
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 # Effort 0 uses the written structure and a little completion, 1 the cheap tactics too, and 2 everything.
 _COMPLETION_STEPS = ((400,), (1500, 1500), (6000, 12_000, 60_000, 400_000))
 _TACTIC_STEPS = 60_000
+_GLANCE_STEPS = 15_000
+_DEEPEST_LEMMA = 6
 
 # Each adds equations that completion cannot reach, given the prover and what is left of the goal.
 _TACTICS: tuple[Callable[["Prover", Poly], None], ...] = (
@@ -31,11 +33,13 @@ _TACTICS: tuple[Callable[["Prover", Poly], None], ...] = (
     roots.commute,
     roots.identify,
     nesting.flatten,
+    factors.learn_factors,
     cancellation.cancel,
     cancellation.bring_inverses,
     cancellation.vanishing_squares,
     cancellation.find_inverses,
 )
+_GUESSING = (conjectures.equal_roots, conjectures.equal_words)
 
 
 class Prover:
@@ -50,12 +54,20 @@ class Prover:
         self.signs, self.ranks, self.traces = Signs(self), Ranks(self), Traces(self)
         self.tried: set[Hashable] = set()
         self._unread: list[Fact] = []
+        self._served: tuple[Poly, ...] = ()
+        self._lemmas: dict[tuple[Poly, bool], Fact | None] = {}
         for fact in facts:
             self.learn(fact)
 
     def afresh(self) -> "Prover":
         """A prover with the same facts, and none of the rules that this one has piled up."""
-        return Prover(self.scope, self.facts, self.unfolding, self._heavy)
+        fresh = Prover(self.scope, self.facts, self.unfolding, self._heavy)
+        fresh._served, fresh._lemmas = self._served, self._lemmas
+        return fresh
+
+    @property
+    def is_outermost(self) -> bool:
+        return not self._served
 
     def learn(self, fact: Fact) -> None:
         if self.known.setdefault((fact.predicate, fact.arguments), fact) is fact:
@@ -109,13 +121,33 @@ class Prover:
             return self.algebra.law("strict", sign, rank, P=poly)
         return cone.search(self, poly, strict, effort) if effort else None
 
+    def lemma(self, poly: Poly, strict: bool) -> Fact | None:
+        """A sign that serves another. It gets a prover of its own and a share of the budget."""
+        if sign := self.sign(poly, strict, 0):
+            return sign
+        is_open = poly not in self._served and len(self._served) < _DEEPEST_LEMMA
+        if is_open and (poly, strict) not in self._lemmas and self.may_be_semidefinite(poly):
+            inner = self.afresh()
+            inner._served = (*self._served, poly)
+            attempt = partial(inner.sign, poly, strict, 2)
+            self._lemmas[poly, strict] = self.budget.within(self.budget.left * 2 // 3, attempt)
+        return self._lemmas.get((poly, strict))
+
+    def glance(self, poly: Poly, strict: bool) -> Fact | None:
+        """A sign that takes little finding. A search that is cut short may tear its prover's tables."""
+        return self.budget.within(_GLANCE_STEPS, partial(self.afresh().sign, poly, strict, 1))
+
+    def may_be_semidefinite(self, poly: Poly) -> bool:
+        return self.scope.probe.sample(poly).may_be_semidefinite
+
     def zero(self, poly: Poly, effort: int = 0) -> Fact | None:
         if not poly.terms:
             return self.scope.workspace.combine([], poly.shape)
         uses: list[Use] = []
         rest = self.equations.normal(poly, uses)
         for number, steps in enumerate(_COMPLETION_STEPS[effort]):
-            for tactic in _TACTICS if number and rest.terms else ():
+            tactics = _TACTICS + _GUESSING * (number > 1 and self.is_outermost)
+            for tactic in tactics if number and rest.terms else ():
                 before = len(self.equations.given)
                 self.budget.within(_TACTIC_STEPS * number, partial(tactic, self, rest))
                 if len(self.equations.given) > before:
@@ -135,6 +167,10 @@ class Prover:
         while self.traces.rewrite(rest):
             rest = self.equations.normal(rest)
         return rest
+
+    def settled(self, poly: Poly) -> Poly:
+        """The normal form after a little more completion."""
+        return self._settle(poly, [], _COMPLETION_STEPS[1][0])
 
     def transport(self, fact: Fact, *targets: Poly, effort: int = 1) -> Fact | None:
         """The same predicate of equal arguments."""

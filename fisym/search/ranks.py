@@ -120,6 +120,15 @@ class Ranks:
                     return rank, lefts
         return None
 
+    def inverse(self, matrix: Poly) -> Poly | None:
+        """Bring in the inverse of a matrix that plainly has one."""
+        letter = self._algebra.letters.get(spelling(matrix)) if list(matrix.terms.values()) == [1] else None
+        if letter and letter.kind == "inverse" and matrix == self._algebra.letter(spelling(matrix)):
+            return letter.arguments[0]
+        equal = (known for known in self.all_known() if self._prover.ratio(matrix, known.poly) == 1)
+        rank = self.injective(matrix, 0) or next(equal, None)
+        return self._prover.equations.invert(rank) if rank else None
+
     def all_known(self) -> list[Fact]:
         prover = self._prover
         stated = [self.injective(fact.poly, 0) for fact in prover.having(INJECTIVE, DEFINITE)]

@@ -1,5 +1,6 @@
 """School algebra for inequalities: clear denominators, factor, and complete the square."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -18,34 +19,13 @@ if TYPE_CHECKING:
 
 _MOST_TERMS = 60
 _MOST_FACTORS = 16
-_CLEARED_STEPS = 400_000
-
-
-def by_clearing(prover: "Prover", goal: Poly, strict: bool) -> Fact | None:
-    """Multiply by a positive scalar that cancels a divisor."""
-    algebra, normal = prover.algebra, prover.normal(goal)
-    for letter in dict.fromkeys(letter for _, scalars in normal.terms for letter in scalars):
-        if algebra.letters[letter].kind == "inverse" and prover.is_new("clearing", goal):
-            power = max(scalars.count(letter) for _, scalars in normal.terms)
-            for count in (power, power + 1):
-                factor = prover.signs.of(scalar(letter * count))
-                if factor and (not strict or factor.predicate == DEFINITE):
-                    cleared = normal
-                    for _ in range(count):
-                        cleared = cleared.scaled(algebra.letters[letter].arguments[0])
-                    prover.equations.rewriter.advance(1000)
-                    sign = prover.budget.within(
-                        _CLEARED_STEPS, partial(prover.sign, prover.normal(cleared), strict, 2)
-                    )
-                    return sign and prover.transport(algebra.scale(factor, sign), goal)
-    return None
 
 
 def by_factoring(prover: "Prover", goal: Poly, strict: bool) -> Fact | None:
     """For a scalar, or a scalar multiple of I."""
     normal, algebra = prover.normal(goal), prover.algebra
     for form in dict.fromkeys((goal, normal)):
-        small = len(form.terms) <= _MOST_TERMS and all(len(s) <= _MOST_FACTORS for _, s in form.terms)
+        small = _is_small(form)
         sign = (
             _sign(prover, Poly(form.terms, (ONE, ONE))) if form.terms and form.is_wordless and small else None
         )
@@ -55,17 +35,38 @@ def by_factoring(prover: "Prover", goal: Poly, strict: bool) -> Fact | None:
     return None
 
 
+def by_signing_factors(prover: "Prover", goal: Poly, strict: bool) -> Fact | None:
+    """Each factor gets a full search, for the sign that the probe suggests."""
+    form = prover.normal(goal)
+    if not (form.terms and form.is_scalar and _is_small(form) and prover.scope.probe.sample(form).is_known):
+        return None
+    sign = _factored(prover, form, lambda factor: prover.lemma(factor, strict))
+    return prover.transport(sign, goal) if sign and (sign.predicate == DEFINITE or not strict) else None
+
+
+def _is_small(poly: Poly) -> bool:
+    return len(poly.terms) <= _MOST_TERMS and all(len(scalars) <= _MOST_FACTORS for _, scalars in poly.terms)
+
+
 def _sign(prover: "Prover", poly: Poly) -> Fact | None:
     if (sign := prover.signs.of(poly)) or poly.constant is not None or not prover.is_new("factoring", poly):
         return sign
     prover.budget.spend(50 + 10 * len(poly.terms))
-    sign = _factored(prover, poly) or _completed(prover, poly) or prover.sign(poly, False, 1)
+    sign = (
+        _factored(prover, poly, partial(_sign, prover)) or _completed(prover, poly) or _glance(prover, poly)
+    )
     if sign:
         prover.learn(sign)
     return sign
 
 
-def _factored(prover: "Prover", poly: Poly) -> Fact | None:
+def _glance(prover: "Prover", poly: Poly) -> Fact | None:
+    """Where the probe guides the search, better means follow, so this one gets little."""
+    is_guided = prover.scope.probe.sample(poly).is_known
+    return prover.glance(poly, False) if is_guided else prover.sign(poly, False, 1)
+
+
+def _factored(prover: "Prover", poly: Poly, sign_of: Callable[[Poly], Fact | None]) -> Fact | None:
     algebra = prover.algebra
     constant, factors = _factor(poly)
     if len(factors) == 1 and factors[0][1] == 1:
@@ -75,7 +76,7 @@ def _factored(prover: "Prover", poly: Poly) -> Fact | None:
         for _ in range(power // 2):
             whole = algebra.congruence(whole, factor, prover.ranks.injective(factor, 0))
         if power % 2:
-            sign = _sign(prover, factor) or _sign(prover, -factor)
+            sign = sign_of(factor) or sign_of(-factor)
             if sign is None:
                 return None
             whole = algebra.scale(sign, whole)

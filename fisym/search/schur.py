@@ -1,16 +1,16 @@
 """A block matrix with a definite block on its diagonal has the sign of that block's Schur complement."""
 
-from functools import partial
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from fisym.kernel.polynomials import Poly
+from fisym.kernel.polynomials import Poly, identity
 from fisym.kernel.theorems import Fact
+from fisym.search.algebra import product, scalar_product
 from fisym.search.strictness import jointly_definite
+from fisym.terms.dimensions import ONE
 
 if TYPE_CHECKING:
     from fisym.search.prover import Prover
-
-_STEPS = 300_000
 
 
 def by_schur_complement(prover: "Prover", goal: Poly, strict: bool) -> Fact | None:
@@ -20,18 +20,68 @@ def by_schur_complement(prover: "Prover", goal: Poly, strict: bool) -> Fact | No
     for place in range(len(sizes)) if sizes and prover.is_new("schur", goal) else ():
         sides = algebra.one_and_the_rest(sizes, place)
         (a, b), (_, d) = ([prover.normal(flip(left) @ goal @ right) for right in sides] for left in sides)
-        pivot = prover.budget.within(_STEPS, partial(prover.sign, a, True, 2))
+        pivot = prover.lemma(a, True)
         if pivot is None:
             continue
         prover.learn(pivot)
         shift = prover.equations.invert(algebra.law("definite-invertible", pivot, P=a)) @ b
-        complement = prover.budget.within(_STEPS, partial(prover.sign, d - flip(b) @ shift, strict, 2))
+        complement = prover.lemma(d - flip(b) @ shift, strict)
         if complement is None:
             continue
         terms = [(pivot, flip(sides[0]) + shift @ flip(sides[1])), (complement, flip(sides[1]))]
-        if strict:
-            whole = jointly_definite(prover, terms, effort=2)
-        else:
-            whole = algebra.add(algebra.congruence(sign, frame) for sign, frame in terms)
-        return whole and prover.transport(whole, goal, effort=2)
+        return _assembled(prover, goal, strict, terms)
     return None
+
+
+def by_the_other_complement(prover: "Prover", goal: Poly, strict: bool) -> Fact | None:
+    """D − B'XB has the sign of X⁻¹ − BD⁻¹B', for definite D and X."""
+    flip = prover.algebra.transpose
+    for middle, frame in _subtracted_squares(prover, goal):
+        rest = goal + flip(frame) @ middle @ frame
+        is_simple = len(rest.terms) == 1 or rest in prover.structure.terms or frame.shape[1] == ONE
+        sign = rest.terms and is_simple and prover.is_new("complement", rest) and prover.lemma(rest, True)
+        if not sign:
+            continue
+        prover.learn(sign)
+        outer, inverse = prover.ranks.inverse(middle), prover.ranks.inverse(rest)
+        other = outer and inverse and prover.lemma(outer - frame @ inverse @ flip(frame), strict)
+        if other and inverse:
+            terms = [(sign, inverse @ goal), (other, middle @ frame)]
+            return _assembled(prover, goal, strict, terms, [identity(goal.shape[0]), inverse @ flip(frame)])
+    return None
+
+
+def _subtracted_squares(prover: "Prover", goal: Poly) -> Iterator[tuple[Poly, Poly]]:
+    """X > 0 and B, for each term −B'XB."""
+    for summand in prover.structure.summands(goal):
+        scalars, matrices = prover.structure.factoring(-summand)
+        for factor in scalars if not matrices else ():
+            if (row := prover.traces.untraced(factor)) and scalars.count(factor) == 1:
+                inner, matrices = prover.structure.factoring(row)
+                scalars = [*(other for other in scalars if other != factor), *inner]
+                break
+        for depth in range(len(matrices) // 2, -1, -1):
+            frame = product([identity(matrices[-depth].shape[0]), *matrices[-depth:]]) if depth else None
+            if frame and product(matrices[:depth]) != prover.algebra.transpose(frame):
+                continue
+            frame = frame or identity(goal.shape[0])
+            middle = product([identity(frame.shape[0]), *matrices[depth : len(matrices) - depth]])
+            middle = middle.scaled(scalar_product(scalars))
+            if matrices and prover.sign(middle, True, 0):
+                yield middle, frame
+                break
+
+
+def _assembled(
+    prover: "Prover",
+    goal: Poly,
+    strict: bool,
+    terms: list[tuple[Fact, Poly]],
+    lefts: list[Poly] | None = None,
+) -> Fact | None:
+    """The goal as a sum of terms B'PB."""
+    if strict:
+        whole = jointly_definite(prover, terms, 2, lefts)
+    else:
+        whole = prover.algebra.add(prover.algebra.congruence(sign, frame) for sign, frame in terms)
+    return whole and prover.transport(whole, goal, effort=2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from copy import copy
+from typing import TYPE_CHECKING
 
 from fisym.kernel.polynomials import Poly
 from fisym.kernel.theorems import Fact, Theorem
@@ -12,6 +13,9 @@ from fisym.search.budget import Budget
 from fisym.search.prover import Prover
 from fisym.search.structure import Structure
 from fisym.terms.relations import Relation
+
+if TYPE_CHECKING:
+    from fisym.search.probe import Probe
 
 
 class Scope:
@@ -25,6 +29,17 @@ class Scope:
         self.paid: dict[Judgement, Fact] = {}
         self.prover = Prover(self, [], unfolding=True)
         self._attempted: set[Judgement] = set()
+        self._probe: Probe | None = None
+        self.subjects: tuple[Relation, ...] = ()
+        """The relations to be proved, if the probe is to give their variables values."""
+
+    @property
+    def probe(self) -> "Probe":
+        from fisym.search.probe import Probe
+
+        if self._probe is None or self._probe.subjects != self.subjects:
+            self._probe = Probe(self.algebra.alphabet, self.budget, [*self.assumed], self.subjects)
+        return self._probe
 
     def branch(self) -> "Scope":
         """A scope for further hypotheses, whose consequences do not reach this one."""
@@ -39,6 +54,7 @@ class Scope:
         fact = self.assumed[hypothesis] = self.workspace.assume(hypothesis, self._receipts(hypothesis))
         self.prover.learn(fact)
         self._attempted.clear()
+        self._probe = None
         return fact
 
     def pay(self, debt: Relation, effort: int) -> bool:
@@ -72,7 +88,7 @@ class Scope:
 
     def close(self) -> None:
         """Let go of the search's tables. The facts and the alphabet stay, to be explained later."""
-        self.prover = self.prover.afresh()
+        self.prover, self._probe = Prover(self, self.prover.facts, unfolding=True), None
 
     def conclude(self, statement: Relation, fact: Fact) -> Theorem:
         return self.workspace.conclude(statement, fact, self._receipts(statement))

@@ -41,6 +41,12 @@ class Signs:
             best = self._found[poly] = self._algebra.law("strict", best, rank, P=poly)
         return best
 
+    def root(self, sign: Fact) -> Poly:
+        """Bring in the root of a matrix that is known to have one."""
+        self._prover.scope.paid.setdefault((SEMIDEFINITE, sign.arguments), self._algebra.weak(sign))
+        self._prover.learn(sign)
+        return self._algebra.alphabet.root(sign.poly)
+
     def definition(self, character: str) -> Fact | None:
         """The definition of an abbreviation, if the prover may use it."""
         definition = self._algebra.workspace.define(character)
@@ -107,7 +113,20 @@ class Signs:
         for rotation in self._prover.traces.rotations(character):
             if sign := self.of(self._algebra.word(rotation)):
                 return self._algebra.trace(sign)
-        return None
+        return self._pieces(character)
+
+    def _pieces(self, character: str) -> Fact | None:
+        """The trace of a product of 1 × 1 matrices."""
+        algebra, value = self._algebra, self._algebra.letter(character)
+        word = algebra.letters[character].label
+        if sum(algebra.alphabet.shape(letter)[0] is ONE for letter in word) < 2:
+            return None
+        row = next(r for r in self._prover.traces.rotations(character) if algebra.alphabet.shape(r)[0] is ONE)
+        cut = next(place for place in range(1, len(row)) if algebra.alphabet.shape(row[place])[0] is ONE)
+        first, second = (
+            self.of(algebra.alphabet.trace(algebra.word(part))) for part in (row[:cut], row[cut:])
+        )
+        return first and second and self._prover.transport(algebra.scale(first, second), value)
 
     def _trace(self, poly: Poly) -> Fact | None:
         matrix = self._prover.structure.traced(poly) if poly.is_scalar else None

@@ -1,15 +1,18 @@
 """One linear program: is the goal a nonnegative combination of these terms B'PB?"""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations
+from itertools import chain, combinations, groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from fisym.kernel.polynomials import Coefficient, Monomial, Poly, Terms, collect, identity, number
 from fisym.kernel.theorems import Fact
-from fisym.kernel.translation import DEFINITE, SEMIDEFINITE
+from fisym.kernel.translation import DEFINITE
 from fisym.search import bases
+from fisym.search.algebra import total
 from fisym.search.linear import Solution, solve_nonnegative
 from fisym.search.strictness import jointly_definite
 from fisym.search.words import direction
@@ -18,6 +21,8 @@ if TYPE_CHECKING:
     from fisym.search.prover import Prover
 
 _RATIOS = (1, -1, 2, -2, Fraction(1, 2), Fraction(-1, 2))
+_SUGGESTING_PRODUCTS = 800
+_LONGEST_COMBINATION = 20
 # The row that counts definite terms. No letter is a space.
 _STRICT: Monomial = (" ", " ")
 
@@ -57,13 +62,37 @@ class Squares:
         families = self._families(signs, frames, weighted=bool(products))
         entries = self._entries(families, self._paired(families, products))
         target = self.prover.normal(self.goal).terms
-        columns = self._columns(families, _prune(entries, target))
-        weights = solve_nonnegative([column.terms for column in columns], target, self.prover.budget)
-        if weights is None:
-            return None
-        if not self.strict:
-            return self._total(columns, weights)
-        return self._strictly(columns, target) or self._by_rank(columns, weights, target)
+        entries = _prune(entries, target)
+        longer = self._suggested(families, entries, target) if products >= _SUGGESTING_PRODUCTS else ()
+        for columns in chain([self._columns(families, entries)], longer):
+            weights = solve_nonnegative([column.terms for column in columns], target, self.prover.budget)
+            if weights is not None and not self.strict:
+                return self._total(columns, weights)
+            if weights is not None:
+                return self._strictly(columns, target) or self._by_rank(columns, weights, target)
+        return None
+
+    def _suggested(
+        self, families: list[_Family], entries: _Entries, target: Terms
+    ) -> Iterator[list[_Column]]:
+        """Columns whose frames are longer combinations."""
+        from fisym.search.gram import suggestions
+
+        squares = [(place, i) for place, i, j in entries if i == j]
+        groups = []
+        for place, members in groupby(squares, key=itemgetter(0)):
+            first, *others = [i for _, i in members]
+            paired = [first, *[j for j in others if (place, first, j) in entries][:_LONGEST_COMBINATION]]
+            groups += [(place, paired), *((place, [j]) for j in others if j not in paired)]
+        if all(len(members) == 1 for _, members in groups):
+            return
+        triangles = [[entries[f, i, j] for j in group for i in group if i <= j] for f, group in groups]
+        for suggested in suggestions(triangles, target, self.prover.budget):
+            yield [
+                _combined(families[place], group, triangle, weights)
+                for (place, group), triangle, several in zip(groups, triangles, suggested, strict=True)
+                for weights in several
+            ]
 
     def _families(self, signs: list[Fact], frames: list[Poly], weighted: bool) -> list[_Family]:
         algebra, prover = self.algebra, self.prover
@@ -149,9 +178,9 @@ class Squares:
             if i == j:
                 columns.append(_Column(terms, family, family.frames[i], family.frames[j], 0))
             for ratio in _RATIOS[: 6 if len(entries) < 1500 else 2] if i != j else ():
-                total = collect([(m, ratio * v) for m, v in terms.items()], dict(entries[place, i, i]))
-                collect([(m, ratio * ratio * v) for m, v in entries[place, j, j].items()], total)
-                columns.append(_Column(total, family, family.frames[i], family.frames[j], ratio))
+                square = collect([(m, ratio * v) for m, v in terms.items()], dict(entries[place, i, i]))
+                collect([(m, ratio * ratio * v) for m, v in entries[place, j, j].items()], square)
+                columns.append(_Column(square, family, family.frames[i], family.frames[j], ratio))
         self.prover.budget.spend(3 * len(columns))
         return [column for column in columns if column.terms]
 
@@ -165,8 +194,8 @@ class Squares:
         vectors.append({monomial: -value for monomial, value in target.items()})
         weights = solve_nonnegative(vectors, {_STRICT: 1}, self.prover.budget)
         scale = weights and weights.pop(len(columns), None)
-        total = weights and scale and self._total(columns, {place: w / scale for place, w in weights.items()})
-        return total if total and total.predicate == DEFINITE else None
+        whole = weights and scale and self._total(columns, {place: w / scale for place, w in weights.items()})
+        return whole if whole and whole.predicate == DEFINITE else None
 
     def _rank(self, frame: Poly) -> Fact | None:
         """In a trace, a frame need only be nonzero."""
@@ -187,24 +216,22 @@ class Squares:
             else [(columns[at], w) for at, w in weights.items()]
         )
         terms = [(algebra.scale(weight, column.family.base), column.frame) for column, weight in chosen]
-        if not self.goal.is_scalar and (total := jointly_definite(prover, terms, self.effort)):
-            return prover.transport(total, self.goal)
+        if not self.goal.is_scalar and (whole := jointly_definite(prover, terms, self.effort)):
+            return prover.transport(whole, self.goal)
         rank = prover.ranks.left_inverse(self.goal, self.effort)
         weak = rank and self._total(columns, weights)
         return rank and weak and algebra.law("strict", algebra.weak(weak), rank, P=self.goal)
 
     def _total(self, columns: list[_Column], weights: Solution) -> Fact | None:
         signs = [self.algebra.scale(weight, self._sign(columns[place])) for place, weight in weights.items()]
-        total = self.algebra.add(signs) if signs else self.prover.signs.of(Poly({}, self.goal.shape))
-        return total and self.prover.transport(total, self.goal)
+        whole = self.algebra.add(signs) if signs else self.prover.signs.of(Poly({}, self.goal.shape))
+        return whole and self.prover.transport(whole, self.goal)
 
     def _sign(self, column: _Column) -> Fact:
         algebra, prover = self.algebra, self.prover
         base, weight, frame = column.family.base, column.family.weight, column.frame
         if weight:
-            prover.scope.paid.setdefault((SEMIDEFINITE, weight.arguments), algebra.weak(weight))
-            prover.learn(weight)
-            frame @= algebra.alphabet.root(weight.poly)
+            frame @= prover.signs.root(weight)
         rank = self._rank(frame) if self.strict and base.predicate == DEFINITE else None
         if rank and rank.predicate == "nonzero":
             return self._nonzero_trace(base, rank) or algebra.trace(algebra.congruence(base, frame))
@@ -219,6 +246,17 @@ class Squares:
         rank = prover.ranks.injective(root, 0)
         product = rank and algebra.law("nonzero-product", rank, nonzero, A=root, C=nonzero.poly)
         return product and algebra.law("nonzero-square", product, A=product.poly)
+
+
+def _combined(
+    family: _Family, group: list[int], triangle: list[Terms], weights: Sequence[Fraction]
+) -> _Column:
+    pairs = [a * b for j, b in enumerate(weights) for a in weights[: j + 1]]
+    summands = [
+        (m, size * v) for size, terms in zip(pairs, triangle, strict=True) if size for m, v in terms.items()
+    ]
+    frame = total(family.frames[i].scaled(number(weight)) for i, weight in zip(group, weights, strict=True))
+    return _Column(collect(summands, {}), family, frame, frame, 0)
 
 
 def _prune(entries: _Entries, target: Terms) -> _Entries:

@@ -11,11 +11,15 @@ if TYPE_CHECKING:
     from fisym.search.prover import Prover
 
 
-def jointly_definite(prover: "Prover", terms: list[tuple[Fact, Poly]], effort: int) -> Fact | None:
-    """Stack the frames B, and put the definite P along a diagonal."""
+def jointly_definite(
+    prover: "Prover", terms: list[tuple[Fact, Poly]], effort: int, lefts: list[Poly] | None = None
+) -> Fact | None:
+    """Stack the frames B, and put the definite P along a diagonal. `lefts` are X with Σ XB = I, if known."""
     algebra, flip = prover.algebra, prover.algebra.transpose
     strict = [(base, frame) for base, frame in terms if base.predicate == DEFINITE]
-    found = strict and prover.ranks.joint_left_inverse([frame for _, frame in strict], effort)
+    frames = [frame for _, frame in strict]
+    given = lefts and (prover.ranks.unit(lefts[0].shape[0]), lefts)
+    found = given or (frames and prover.ranks.joint_left_inverse(frames, effort))
     if not found:
         return None
     rank, lefts = found

@@ -9,6 +9,7 @@ from fisym.terms import nodes
 from fisym.terms.base import Node
 from fisym.terms.nodes import Term
 from fisym.terms.notation import Notation
+from fisym.terms.relations import Comparison
 
 
 class Factoring(NamedTuple):
@@ -24,6 +25,7 @@ class Structure:
         self._unread: list[Node] = []
         self._read: set[Node] = set()
         self._terms: dict[Poly, Term] = {}
+        self._gaps: dict[Poly, tuple[Term, Term]] = {}
 
     def study(self, node: Node) -> None:
         self._unread.append(node)
@@ -39,6 +41,9 @@ class Structure:
                 hides_scalar = isinstance(node, nodes.Trace) and node.operands[0].shape is None
                 if isinstance(node, Term) and not (isinstance(node, Notation) or hides_scalar):
                     self._terms.setdefault(self._poly(node), node)
+                elif isinstance(node, Comparison):
+                    large, small = (node.right, node.left) if "<" in node.sign else (node.left, node.right)
+                    self._gaps.setdefault(self._poly(large) - self._poly(small), (large, small))
         return self._terms
 
     def factorings(self, poly: Poly) -> Iterator[Factoring]:
@@ -53,12 +58,39 @@ class Structure:
             factors = [scalar(letter) for letter in scalars] + ([] if value == 1 else [number(value)])
             yield Factoring(factors, matrices or ([] if poly.is_scalar else [identity(poly.shape[0])]))
 
+    def factoring(self, poly: Poly) -> Factoring:
+        """The likeliest factors. A term that is subtracted was written without its sign."""
+        if poly not in self.terms and -poly in self.terms:
+            scalars, matrices = self.factoring(-poly)
+            return Factoring([number(-1), *scalars], matrices)
+        whole = Factoring([poly], []) if poly.is_scalar else Factoring([], [poly])
+        return whole if self.traced(poly) else next(self.factorings(poly), whole)
+
     def summations(self, poly: Poly) -> Iterator[list[Poly]]:
         term = self.terms.get(poly)
         if isinstance(term, nodes.Sum):
             yield [self._poly(summand) for summand in term.operands]
         if len(poly.terms) > 1:
             yield monomials(poly)
+
+    def summands(self, poly: Poly) -> list[Poly]:
+        """The signed terms of a written sum or gap between two sides, or else the monomials."""
+        if term := self.terms.get(poly):
+            return self._summands(term, 1)
+        if poly in self._gaps:
+            large, small = self._gaps[poly]
+            return [*self._summands(large, 1), *self._summands(small, -1)]
+        return monomials(poly)
+
+    def _summands(self, term: Term, sign: int) -> list[Poly]:
+        if isinstance(term, Notation):
+            return self._summands(term.meaning, sign)
+        if isinstance(term, nodes.Sum):
+            return [summand for operand in term.operands for summand in self._summands(operand, sign)]
+        if isinstance(term, nodes.Negative):
+            return self._summands(term.operands[0], -sign)
+        poly = self._poly(term).scaled(number(sign))
+        return [poly] if poly.terms else []
 
     def traced(self, poly: Poly) -> Poly | None:
         """The matrix of which this scalar was written as the trace."""

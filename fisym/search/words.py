@@ -1,10 +1,11 @@
 """Short words, from which the tactics build their guesses."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from fisym.kernel.polynomials import Poly
+from fisym.search.algebra import Algebra
 
 if TYPE_CHECKING:
     from fisym.search.prover import Prover
@@ -52,6 +53,16 @@ def extensions(prover: "Prover", seeds: list[Poly], depth: int, limit: int) -> l
             if form.terms and found.setdefault(form, word) is word:
                 newest.append(word)
     return list(found.values())
+
+
+def stems(algebra: Algebra, poly: Poly, most: int = 3) -> Iterator[Poly]:
+    """The polynomial without the first letter that all its words share, without the first two, and so on."""
+    for _ in range(most):
+        firsts = {word[:1] for word, _ in poly.terms}
+        if len(firsts) != 1 or "" in firsts:
+            return
+        terms = {(word[1:], scalars): value for (word, scalars), value in poly.terms.items()}
+        yield (poly := Poly(terms, (algebra.alphabet.shape(firsts.pop())[1], poly.shape[1])))
 
 
 def subwords(words: Iterable[str], longest: int) -> list[str]:
