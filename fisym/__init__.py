@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from fisym import figures as figures
     from fisym import strategies as strategies
+    from fisym.documents.output import latex as latex
     from fisym.errors import InputError as InputError
     from fisym.example_files import copy_examples as copy_examples
     from fisym.identification.analysis import identify as identify
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from fisym.model.graph import partial_covariance as partial_covariance
     from fisym.numeric.on_models import evaluate as evaluate
     from fisym.reading.models import read_model as read_model
-    from fisym.render.latex.output import latex as latex
     from fisym.reporting.report import report as report
     from fisym.suite.loading import catalogue as catalogue
     from fisym.suite.loading import load as load
@@ -40,7 +40,7 @@ _HOMES = {
     "identify": "fisym.identification.analysis",
     "figures": "fisym.figures",
     "evaluate": "fisym.numeric.on_models",
-    "latex": "fisym.render.latex.output",
+    "latex": "fisym.documents.output",
     "limit": "fisym.limits.table",
     "m_separated": "fisym.model.graph",
     "mixed_graph": "fisym.model.graph",

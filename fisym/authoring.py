@@ -1,9 +1,9 @@
 """Everything that a suite in Python needs. `proofs/` is written with these names."""
 
+from fisym.records.sources import ADDED, paper, tutorial
 from fisym.suite.claims import Claim, claim
 from fisym.suite.derivations import ADDITION_FORMULAS, Derivation, calc, law, show
 from fisym.suite.readings import Observation, Witness
-from fisym.suite.sources import ADDED, paper, tutorial
 from fisym.terms.dimensions import dimensions
 from fisym.terms.factor_model import Lambda, Phi, Psi, Sigma, m, p
 from fisym.terms.nodes import Coordinate, Matrix, Named, RandomVector, Scalar, Term

@@ -25,21 +25,24 @@ BELOW = {
     "checks": {"model", "strategies", "limits"},
     "numeric": {"terms", "language", "model"},
     "search": {"terms", "kernel", "numeric"},
-    "suite": {"terms", "kernel", "language", "strategies", "checks", "numeric", "search"},
-    "authoring": {"terms", "suite"},
+    "records": {"terms", "search"},
+    "render": {"terms", "layout", "records"},
+    "suite": {
+        *("terms", "kernel", "language", "strategies", "checks"),
+        *("numeric", "search", "records", "render"),
+    },
+    "authoring": {"terms", "records", "suite"},
     "proofs": set(),
-    "render": {"terms", "kernel", "layout", "suite"},
-    "figures": {"layout", "model", "limits", "render"},
+    "documents": {"terms", "kernel", "layout", "render", "suite"},
+    "figures": {"layout", "model", "limits", "render", "documents"},
     "reporting": {"layout", "model", "reading", "figures"},
     "cli": {
         *("example_files", "language", "layout", "identification", "limits"),
-        *("suite", "render", "figures", "reporting"),
+        *("suite", "render", "documents", "figures", "reporting"),
     },
     "__main__": {"cli"},
 }
 LAYERS = PLUMBING | {part: below | set(PLUMBING) for part, below in BELOW.items()}
-# The one call upward: Python and notebooks ask a result itself how it looks.
-UPWARD = {PACKAGE / "suite" / "results.py": {"render"}}
 SOURCES = sorted(set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"})
 
 
@@ -73,4 +76,4 @@ def test_the_layers_have_no_cycle():
 def test_imports_run_one_way(part):
     for path in SOURCES:
         if part_of(path) == part:
-            assert parts_used(path) <= LAYERS[part] | {part} | UPWARD.get(path, set()), path
+            assert parts_used(path) <= LAYERS[part] | {part}, path

@@ -24,7 +24,7 @@ _json = click.option("--json", is_flag=True, help="Print JSON.")
 @_json
 def list_claims(json: bool) -> None:
     """List the catalogue's claims by chapter."""
-    from fisym.render.catalogue import as_json, listing
+    from fisym.documents.catalogue import as_json, listing
 
     claims = fisym.catalogue()
     if json:
@@ -102,7 +102,7 @@ def prove(
 @click.option("--fragment", is_flag=True, help="Write only a body to \\input.")
 def latex(targets: Sequence[str], output: str | None, fragment: bool) -> None:
     """Write claims and their derivations as LaTeX or PDF."""
-    from fisym.render.latex.output import check_output
+    from fisym.documents.output import check_output
     from fisym.render.verdicts import summary
 
     check_output(output, fragment=fragment)

@@ -14,7 +14,7 @@ from fisym.errors import InputError
 from fisym.figures.canvas import AS_TYPED, BLUE, GREEN, GREY, INK, ORANGE, Sheet, shortened
 
 if TYPE_CHECKING:
-    from fisym.render.gathering import Target
+    from fisym.documents.gathering import Target
 
 Graph: TypeAlias = Any
 Point: TypeAlias = tuple[float, float]
@@ -34,8 +34,8 @@ def dependencies(*targets: "Target") -> Figure:
     """
     import networkx
 
+    from fisym.documents.gathering import gather
     from fisym.render.exposition import is_numerical
-    from fisym.render.gathering import gather
 
     verdicts = {result.id: result for result in gather(targets)}
     if len(verdicts) > MAX_CLAIMS:

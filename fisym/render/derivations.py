@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from fisym.layout.console import columns, printable, wrap
+from fisym.records.verdicts import Record
 from fisym.render.exposition import (
     Calculation,
     Exposition,
@@ -17,7 +18,6 @@ from fisym.render.exposition import (
     labels,
     standing,
 )
-from fisym.suite.results import Result
 from fisym.terms.printing import TEXT
 from fisym.terms.relations import Comparison
 
@@ -26,12 +26,12 @@ _GAP = 3
 _PACKED = ("let", "define", "assume", "with")
 
 
-def as_text(result: Result, width: int = 100) -> str:
+def as_text(result: Record, width: int = 100) -> str:
     """The claim, its verdict, and its derivation or counterexample."""
     return "\n\n".join("\n".join(lines) for lines in _Page(result, width).paragraphs() if lines)
 
 
-def counterexample_lines(result: Result, width: int) -> list[str]:
+def counterexample_lines(result: Record, width: int) -> list[str]:
     page = _Page(result, width)
     return page.clauses(page.exposition.counterexample())
 
@@ -46,7 +46,7 @@ def message_lines(message: str, width: int, indent: str = "") -> list[str]:
 
 
 class _Page:
-    def __init__(self, result: Result, width: int) -> None:
+    def __init__(self, result: Record, width: int) -> None:
         self.result, self.width = result, width
         self.exposition = Exposition(result)
         self.writer = TEXT.within(self.exposition.formulas)

@@ -11,8 +11,9 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from sympy import MatrixBase, Rational
 
+from fisym.records.proofs import Line, Part, Reason
+from fisym.records.verdicts import Record
 from fisym.render.purposes import as_written, expands_covariance, purpose
-from fisym.suite.results import Line, Part, Reason, Result
 from fisym.terms.base import Node
 from fisym.terms.dimensions import OMEGA, ONE, Dim, dimension
 from fisym.terms.nodes import Coordinate, Covariance, Identity, Named, Number, Term, Variable, Zero
@@ -84,12 +85,12 @@ _STANDINGS = {
 }
 
 
-def is_numerical(result: Result) -> bool:
+def is_numerical(result: Record) -> bool:
     """Whether the claim is one that only drawn cases can check, and none were drawn."""
     return result.verdict == result.expected == "open" and not result.statement
 
 
-def standing(result: Result) -> str:
+def standing(result: Record) -> str:
     """The verdict in words."""
     if is_numerical(result):
         return "not proved: fisym verify checks it on drawn cases"
@@ -98,7 +99,7 @@ def standing(result: Result) -> str:
 
 @dataclass(frozen=True)
 class Exposition:
-    result: Result
+    result: Record
     known: Collection[Symbol] = frozenset()
     """Symbols that the reader has already met, in a section on notation."""
 

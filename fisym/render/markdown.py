@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from fisym.layout.console import printable
+from fisym.records.verdicts import Record, Records
 from fisym.render.exposition import (
     Calculation,
     Exposition,
@@ -18,7 +19,6 @@ from fisym.render.exposition import (
 from fisym.render.latex.formulas import bold_letters, mathematics
 from fisym.render.latex.prose import passages
 from fisym.render.verdicts import remarks, sections, summary
-from fisym.suite.results import Result, Results
 from fisym.terms.latex import LATEX, width
 from fisym.terms.relations import Comparison
 
@@ -67,7 +67,7 @@ def code(text: str) -> str:
 
 
 def as_markdown(
-    result: Result,
+    result: Record,
     *,
     known: Collection[Symbol] = frozenset(),
     link: Callable[[Reference], str] | None = None,
@@ -79,7 +79,7 @@ def as_markdown(
     return "\n\n".join(filter(None, MarkdownPage(Exposition(result, known), link).paragraphs()))
 
 
-def verdict_table(results: Results) -> str:
+def verdict_table(results: Records[Record]) -> str:
     blocks = []
     for title, group in sections(results):
         rows = ["| Verdict | Claim | Title | Notes |", "|:--|:--|:--|:--|"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from fisym.suite.results import Part
+from fisym.records.proofs import Part
 from fisym.terms.nodes import Block, Covariance, Identity, Named, Product, Root, Term, Variable
 from fisym.terms.notation import MeanSquare, Norm, OnlyEntry
 from fisym.terms.relations import Comparison, Property, Relation

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from fisym.layout.console import clipped, columns, printable, wrap
+from fisym.records.verdicts import Record, Records
 from fisym.render.exposition import is_numerical
-from fisym.suite.results import Result, Results
 
 _UNCHECKED = "numerical and not run"
 _VERDICTS = ("proved", "checked", "refuted", _UNCHECKED, "open", "error")
 _INDENT = " " * len("  refuted  ")
 
 
-def summary(results: Results) -> str:
+def summary(results: Records[Record]) -> str:
     counts = Counter(_UNCHECKED if is_numerical(result) else result.verdict for result in results)
     tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in _VERDICTS if counts[verdict])
     surprises = sum(not result.as_expected for result in results)
@@ -21,10 +21,10 @@ def summary(results: Results) -> str:
     return f"{claims} in {results.seconds:.1f} s: {tally or 'none'}. {outcome}."
 
 
-def sections(results: Iterable[Result]) -> list[tuple[str, list[Result]]]:
+def sections(results: Iterable[Record]) -> list[tuple[str, list[Record]]]:
     """The theorems by chapter, then the false readings, and last whatever was not as expected."""
-    chapters: dict[str, list[Result]] = {}
-    apart: dict[str, list[Result]] = {
+    chapters: dict[str, list[Record]] = {}
+    apart: dict[str, list[Record]] = {
         "False readings, refuted as expected": [],
         "Not checked in this run, which drew no cases": [],
         "Open or ill-formed, as expected": [],
@@ -43,14 +43,14 @@ def sections(results: Iterable[Result]) -> list[tuple[str, list[Result]]]:
     return [(title, group) for title, group in (*chapters.items(), *apart.items()) if group]
 
 
-def remarks(result: Result) -> list[str]:
+def remarks(result: Record) -> list[str]:
     """What a verdict must never be read without."""
     notes = [f"provided {condition}" for condition in result.conditions if result.verdict == "proved"]
     notes += [f"cites {'; '.join(result.cites)}"] if result.cites else []
     return notes if result.as_expected else [f"expected {result.expected}", *notes]
 
 
-def table(results: Results, width: int = 100) -> str:
+def table(results: Records[Record], width: int = 100) -> str:
     room = max((columns(result.id) for result in results if len(result.id) <= 40), default=0)
     blocks = [
         "\n".join([*wrap(title, width), *(line for result in group for line in _row(result, room, width))])
@@ -69,7 +69,7 @@ def titled(start: str, name: str, title: str, room: int, width: int) -> list[str
     return [(line + clipped(title, space)).rstrip()]
 
 
-def _row(result: Result, room: int, width: int) -> Iterator[str]:
+def _row(result: Record, room: int, width: int) -> Iterator[str]:
     yield from titled(f"  {result.verdict}".ljust(len(_INDENT)), result.id, result.title, room, width)
     for remark in remarks(result):
         yield from wrap(remark, width, _INDENT + "  ", _INDENT + "    ")

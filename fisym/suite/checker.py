@@ -8,13 +8,13 @@ from fisym.kernel.analysis import limit_conditions
 from fisym.kernel.polynomials import Rejected
 from fisym.kernel.theorems import Fact, Law, Theorem
 from fisym.kernel.translation import ZERO, Translation
+from fisym.records.proofs import Line, Part, Reason
 from fisym.search.budget import STEPS, Budget, Exhausted
 from fisym.search.prover import Prover
 from fisym.search.scope import Scope
 from fisym.suite.claims import Claim
 from fisym.suite.derivations import AdditionFormulas, Citation, Derivation, Ground, Step
 from fisym.suite.reasons import below, reasons
-from fisym.suite.results import Line, Part, Reason
 from fisym.terms.nodes import Named, as_term
 from fisym.terms.relations import Comparison, Relation, Tends
 from fisym.terms.setting import Setting, given

@@ -10,10 +10,11 @@ from typing import Any
 
 from fisym.checks import Check
 from fisym.errors import InputError
+from fisym.records.sources import Source
+from fisym.records.verdicts import Verdict
 from fisym.suite.derivations import Citation, Derivation
 from fisym.suite.plain_meaning import require_plain_meaning
-from fisym.suite.results import Result, Verdict
-from fisym.suite.sources import Source
+from fisym.suite.results import Result
 from fisym.terms import setting
 from fisym.terms.nodes import Operand, Variable
 from fisym.terms.relations import Relation

@@ -12,8 +12,8 @@ from typing import cast
 
 from fisym.errors import InputError, did_you_mean
 from fisym.files import read_text
+from fisym.records.verdicts import Verdict
 from fisym.suite.claims import Claim, described
-from fisym.suite.results import Verdict
 
 Target = str | os.PathLike[str] | Claim
 

@@ -9,9 +9,10 @@ from fisym.errors import InputError
 from fisym.numeric import Instance, Undecided, Undefined
 from fisym.numeric.instance import holds
 from fisym.numeric.matrices import is_exact
+from fisym.records.verdicts import Finding
 from fisym.search.counterexamples import Counterexample, refutes
 from fisym.suite.claims import Claim
-from fisym.suite.results import Finding, Result
+from fisym.suite.results import Result
 from fisym.terms.nodes import Term, Variable, as_term
 from fisym.terms.relations import Relation, equal
 from fisym.terms.setting import Setting

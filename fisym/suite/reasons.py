@@ -7,8 +7,8 @@ from fisym.kernel.laws import LAWS
 from fisym.kernel.polynomials import Poly
 from fisym.kernel.theorems import Fact, Law
 from fisym.kernel.translation import DEFINITE, INJECTIVE, SEMIDEFINITE
+from fisym.records.proofs import Reason
 from fisym.search.scope import Scope
-from fisym.suite.results import Reason
 from fisym.terms.dimensions import OMEGA, ONE
 from fisym.terms.nodes import Coordinate, Inverse, Named
 from fisym.terms.relations import Property, invertible

@@ -7,9 +7,11 @@ from operator import add, matmul
 import sympy
 
 from fisym.numeric import Instance
+from fisym.records.proofs import Line, Part, Reason
+from fisym.records.sources import paper
+from fisym.records.verdicts import Finding
 from fisym.search.counterexamples import refutes
-from fisym.suite.results import Finding, Line, Part, Reason, Result
-from fisym.suite.sources import paper
+from fisym.suite.results import Result
 from fisym.terms import nodes
 from fisym.terms.dimensions import dimensions
 from fisym.terms.nodes import Matrix, Named, Number, Scalar

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fisym
-from fisym.render.latex.document import document
+from fisym.documents.latex import document
 from fisym.render.latex.prose import prose
 from tests.render.samples import ERROR, FALSE, HOSTILE, LEMMA, OPEN, THEOREM, large_results
 

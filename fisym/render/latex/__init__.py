@@ -1,1 +1,1 @@
-"""Results as a LaTeX document."""
+"""Claims, formulas and prose in LaTeX."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, repeat
 
+from fisym.records.verdicts import Record
 from fisym.render.exposition import (
     Calculation,
     Exposition,
@@ -19,7 +20,6 @@ from fisym.render.exposition import (
 from fisym.render.latex.formulas import bold_letters, mathematics
 from fisym.render.latex.page_writer import PAGE
 from fisym.render.latex.prose import escape, prose
-from fisym.suite.results import Result
 from fisym.terms.latex import LatexWriter, width
 from fisym.terms.relations import Comparison
 
@@ -34,7 +34,7 @@ _KINDS = {
 _LINE, _SHORT_SIDE, _SHORT_REASON = 60, 16, 150
 
 
-def _kind(result: Result) -> str:
+def _kind(result: Record) -> str:
     return "Numerical claim" if is_numerical(result) else _KINDS[result.verdict]
 
 
@@ -49,7 +49,7 @@ def typewriter(text: str) -> str:
 class Typesetter:
     """Sets phrases in a document that holds the given results."""
 
-    def __init__(self, results: Mapping[str, Result], writer: LatexWriter, bold: frozenset[str]) -> None:
+    def __init__(self, results: Mapping[str, Record], writer: LatexWriter, bold: frozenset[str]) -> None:
         self.results, self.writer, self.bold = results, writer, bold
 
     def phrase(self, phrase: Sequence[Span]) -> str:
@@ -104,7 +104,7 @@ class Typesetter:
                 yield (rf"\fisymlong{next(tags)}{{{left}}}" + "\n") * bool(left) + rf"\fisymstep{rest}"
 
 
-def claim(exposition: Exposition, results: Mapping[str, Result], bold: frozenset[str]) -> Iterator[str]:
+def claim(exposition: Exposition, results: Mapping[str, Record], bold: frozenset[str]) -> Iterator[str]:
     result = exposition.result
     page = Typesetter(results, PAGE.within(exposition.formulas), bold_letters(exposition.symbols, bold))
     proved = result.verdict == "proved"
@@ -148,7 +148,7 @@ def claim(exposition: Exposition, results: Mapping[str, Result], bold: frozenset
     yield r"\end{fisymtext}"
 
 
-def references(page: Typesetter, results: Sequence[Result]) -> str:
+def references(page: Typesetter, results: Sequence[Record]) -> str:
     return page.phrase(listed([Reference(result.id) for result in results]))
 
 

@@ -6,10 +6,10 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from fisym.documents.gathering import Target, gather
+from fisym.documents.latex import document
 from fisym.errors import InputError
 from fisym.files import write_whole
-from fisym.render.gathering import Target, gather
-from fisym.render.latex.document import document
 
 _PACKAGES = "On Debian or Ubuntu, install texlive-latex-recommended and texlive-fonts-recommended."
 _MAX_SECONDS = 300

@@ -6,13 +6,13 @@ from importlib.resources import files
 from itertools import groupby
 
 import fisym
+from fisym.documents.notation import PAPER, chapter_title, shared_symbols, source_index
 from fisym.kernel.cited import CITED_FACTS
 from fisym.render.exposition import Exposition, Phrase, declarations, definitions, listed, symbols_in
 from fisym.render.latex.claims import Typesetter, claim, references
 from fisym.render.latex.formulas import bold_letters
 from fisym.render.latex.page_writer import PAGE
 from fisym.render.latex.prose import prose
-from fisym.render.notation import PAPER, chapter_title, shared_symbols, source_index
 from fisym.suite.results import Result
 from fisym.terms.latex import POSTERIOR_COVARIANCE
 
@@ -45,7 +45,7 @@ _CONTENTS_FROM = 4
 
 
 def document(results: Sequence[Result], *, fragment: bool) -> str:
-    macros = files("fisym.render.latex").joinpath("macros.tex").read_text("ascii").rstrip()
+    macros = files("fisym.documents").joinpath("macros.tex").read_text("ascii").rstrip()
     body = _Body(results, r"\subsection*" if fragment else r"\section")
     if fragment:
         lines = [macros, *body.lines()]
