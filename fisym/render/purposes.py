@@ -32,18 +32,24 @@ def _covariances(term: Term) -> Iterator[frozenset[Term]]:
 
 
 def purpose(parts: Sequence[Part], place: int) -> list[str | Term]:
-    """What a step is for, if no later one cites it."""
+    """What a step is for, if no later one cites it, or if it gives a law a rank."""
     later = parts[place + 1 :]
     lines = [line for part in later for line in part.lines]
-    if parts[place].stated or any(r.kind == "part" and r.part == place for n in lines for r in n.reasons):
+    if parts[place].stated:
         return []
     statement = parts[place].statement
+    if citing := [n for n in lines if any(r.kind == "part" and r.part == place for r in n.reasons)]:
+        return _for_rank(statement) if any(r.kind == "law" for n in citing for r in n.reasons) else []
     shown = _condition(statement)
     terms = terms_in([*(part.statement for part in later), *(line.relation for line in lines)])
     for wanted in (shown, (shown[0], False)):
         for term in terms:
             if wanted in map(_condition, term.debts):
                 return ["For ", term, " to be defined:"]
+    return _for_rank(statement)
+
+
+def _for_rank(statement: Relation) -> list[str | Term]:
     injective = _with_left_inverse(statement)
     return [] if injective is None else ["To see that ", injective, " has full column rank:"]
 

@@ -1,6 +1,6 @@
 """Checks a claim's derivations step by step. A step gets only the facts that it cites."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from fisym.errors import InputError
@@ -14,7 +14,7 @@ from fisym.search.prover import Prover
 from fisym.search.scope import Scope
 from fisym.suite.claims import Claim
 from fisym.suite.derivations import AdditionFormulas, Citation, Derivation, Ground, Step
-from fisym.suite.reasons import below, reasons
+from fisym.suite.reasons import below, is_plain_algebra, pruned, reasons
 from fisym.terms.nodes import Named, as_term
 from fisym.terms.relations import Comparison, Relation, Tends
 from fisym.terms.setting import Setting, given
@@ -74,14 +74,23 @@ class Checker:
         return tuple(dict.fromkeys(reason.name for reason in used if reason and reason.kind == "claim"))
 
     def parts(self) -> tuple[Part, ...]:
-        return tuple(self._part(done) for done in self._done.values())
+        parts: dict[Derivation, Part] = {}
+        for derivation, done in self._done.items():
+            parts[derivation] = self._part(done, parts)
+        return tuple(parts.values())
 
-    def _part(self, done: _Done) -> Part:
+    def _part(self, done: _Done, earlier: Mapping[Derivation, Part]) -> Part:
         derivation = done.derivation
         lines = []
         for step, fact in zip(derivation.steps, done.step_facts, strict=True):
             own = {used: reason for used, reason in self._cited.items() if self._is_cited(reason, step)}
-            lines.append(Line(step.relation, reasons(done.scope, fact, own)))
+            # The search does such algebra by itself, so no certificate names it. A reader does not.
+            algebra = [
+                self._cited[self._done[ground].fact]
+                for ground in step.by
+                if isinstance(ground, Derivation) and is_plain_algebra(earlier[ground])
+            ]
+            lines.append(Line(step.relation, pruned([*reasons(done.scope, fact, own), *algebra])))
         stated = derivation in self._claim.content
         return Part(done.theorem.conclusion, tuple(lines), derivation.assumptions.hypotheses, stated)
 
@@ -218,10 +227,14 @@ class Checker:
     def _discharge(
         self, scope: Scope, translation: Translation, theorem: Theorem, helpers: list[Fact]
     ) -> list[Fact] | None:
+        cited = Prover(scope, helpers)
         prover = Prover(scope, [*helpers, *scope.assumed.values()], unfolding=True)
         premises = []
         for hypothesis in theorem.hypotheses:
-            premise = prover.prove(translation.judgement(hypothesis), effort=1)
+            judgement = translation.judgement(hypothesis)
+            # What the step cites comes first, or the search may go round it by way of the definitions.
+            premise = prover.known.get(judgement) or (cited.prove(judgement, effort=0) if helpers else None)
+            premise = premise or prover.prove(judgement, effort=1)
             if premise is None:
                 self._undischarged.append(
                     f"{theorem.conclusion} needs {hypothesis}, which is not shown here."

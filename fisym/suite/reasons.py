@@ -7,11 +7,11 @@ from fisym.kernel.laws import LAWS
 from fisym.kernel.polynomials import Poly
 from fisym.kernel.theorems import Fact, Law
 from fisym.kernel.translation import DEFINITE, INJECTIVE, SEMIDEFINITE
-from fisym.records.proofs import Reason
+from fisym.records.proofs import Part, Reason
 from fisym.search.scope import Scope
 from fisym.terms.dimensions import OMEGA, ONE
 from fisym.terms.nodes import Coordinate, Inverse, Named
-from fisym.terms.relations import Property, invertible
+from fisym.terms.relations import Comparison, Property, invertible
 
 TRACES = Reason("law", LAWS["trace"].reason)
 _BLOCKS = Reason("law", "block multiplication")
@@ -76,11 +76,16 @@ def reasons(scope: Scope, fact: Fact, cited: Mapping[Fact, Reason]) -> tuple[Rea
     lemmas = [used for used in below([fact], is_own) if is_instance(used)]
     grounds = below(lemmas, lambda used: is_instance(used) or is_own(used))
     found += filter(None, map(cited.get, grounds))
-    # A theorem shows its own hypotheses. A law has only its name, so those that it takes are said.
+    # A theorem shows its own hypotheses. A law has only its name, so what meets them is said.
     laws = [used for used in lemmas if cited[used].kind == "law"]
     taken = below(laws, lambda used: used in laws or is_own(used))
-    found += [Reason("hypothesis", relation=used.detail) for used in taken if used.rule == "assume"]
-    return pruned(found)
+    return pruned([*found, *(own_reason(scope, used) for used in taken if used.rule in ("assume", "define"))])
+
+
+def is_plain_algebra(part: Part) -> bool:
+    """Whether it is an equation that takes only multiplying out."""
+    is_equation = isinstance(part.statement, Comparison) and part.statement.sign == "=="
+    return is_equation and all(set(line.reasons) <= {_BLOCKS} for line in part.lines)
 
 
 def pruned(found: Iterable[Reason | None]) -> tuple[Reason, ...]:

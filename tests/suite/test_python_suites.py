@@ -44,6 +44,27 @@ def test_the_printed_reason_leaves_out_what_was_not_used(verify):
     assert [str(reason.relation) for reason in result.parts[0].lines[0].reasons] == ["AB = BA"]
 
 
+def test_a_law_is_printed_with_what_meets_its_hypotheses(verify):
+    by_part, by_definition = verify("""
+        S = Named("S", A - B)
+        GIVEN = [equal(A @ A, B @ A), A > 0]
+        @claim("by-part", given=GIVEN)
+        def by_part():
+            null = show(equal(S @ A, 0), by=[S.definition, GIVEN[0]])
+            return calc(det(S)).eq(0, by=[null, law("det-singular", P=S, A=A)])
+        @claim("by-definition", given=GIVEN)
+        def by_definition():
+            return calc(det(S)).eq(0, by=law("det-singular", P=S, A=A))
+    """)
+    assert [r.kind for r in by_part.parts[-1].lines[0].reasons] == ["part", "hypothesis", "law"]
+    assert "[definition of S; " in str(by_definition) and "AA = BA" in str(by_definition).split("Proof")[1]
+
+
+def test_a_cited_step_of_plain_algebra_is_printed():
+    result = fisym.verify("joint-covariance", symbolic_only=True)[0]
+    assert "[(b), step 1; a matrix with a null vector is singular]" in str(result)
+
+
 def test_a_false_step_between_true_ends_is_open_with_its_counterexample(verify):
     (result,) = verify("""
         @claim("detour")
