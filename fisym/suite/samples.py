@@ -31,6 +31,12 @@ _LARGEST_SIZE = 5
 _SIZE_GROUPS = 12
 _RESCALED = 4
 """The models are standardized, which few claims assume, so one example in this many is not."""
+_SHRINKINGS = ((1,), (1,), (1,), (1, 16, 64), (16, 64))
+"""What an example may divide each free variable by. Beside the square of a large matrix, a wrong sign hides.
+
+They are squares, which keeps a root rational, and their number has no factor in common with `_SIZE_GROUPS`.
+"""
+_SIZED_TRAITS = frozenset(["orthogonal", "unit-diagonal", "coordinate"])
 _REPAIR_STEPS = 10_000
 """For each example that does not meet the hypotheses as it was first drawn."""
 
@@ -139,7 +145,7 @@ class Sampler:
                 if group.from_models and is_parameter:
                     yield self._parameter(variable, traits, number)
                 else:
-                    yield draw_matrix(random, rows, columns, traits)
+                    yield _scaled(draw_matrix(random, rows, columns, traits), traits, number, random)
 
     def _parameter(self, variable: Variable, traits: Traits, number: int) -> Mat:
         value = self._models[number].values[variable]
@@ -185,6 +191,11 @@ def _fits_model(variable: Variable, traits: Traits) -> bool:
     if variable in (Phi, Psi) and traits.isdisjoint(["pd", "psd"]):
         return False
     return variable in _MODEL_TRAITS and traits <= _MODEL_TRAITS[variable]
+
+
+def _scaled(value: Mat, traits: Traits, number: int, random: Random) -> Mat:
+    divisors = _SHRINKINGS[number % len(_SHRINKINGS)]
+    return value if divisors == (1,) or traits & _SIZED_TRAITS else value / random.choice(divisors)
 
 
 def _solve(builder: Builder, sizes: Sizes, kept: dict[Variable, Mat]) -> Candidate | None:

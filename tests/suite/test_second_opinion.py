@@ -74,6 +74,21 @@ def test_examples_are_generic(relation):
     assert OPINION.check(CONSTRUCTION, [equal(cov(rival), Phi), relation]).counterexample.relation == relation
 
 
+@pytest.mark.parametrize(
+    ("statement", "kind"),
+    [
+        ("A >= I(n)", "pd"),
+        ("tr(A*A) >= tr(A)", "symmetric"),
+        ("tr(A.T*A) >= tr(A)", ""),
+        ("A*A + B*B >= A - B", "pd"),
+        ("A*A + B*B >= A + B", "psd"),
+    ],
+)
+def test_a_wrong_sign_does_not_hide_behind_a_large_square(statement, kind):
+    claim = read_claim(statement, {"A": f"n x n {kind}", "B": f"n x n {kind}"})
+    assert OPINION.check(claim.setting, claim.links).counterexample
+
+
 def test_float_noise_is_checked_before_it_is_reported():
     claim = read_claim("(1e20*A + B) - 1e20*A == B", {"A": "n x n", "B": "n x n"})
     opinion = OPINION.check(claim.setting, claim.links)
