@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import reduce
 from operator import add, matmul
 
+from fisym.kernel.alphabet import Letter, spelling
 from fisym.kernel.laws import LAWS
 from fisym.kernel.polynomials import Coefficient, Poly, identity, number
 from fisym.kernel.theorems import Fact
@@ -41,6 +42,11 @@ class Algebra:
 
     def letter(self, character: str) -> Poly:
         return self.word(character) if self.letters[character].shape else scalar(character)
+
+    def lone_letter(self, poly: Poly) -> Letter | None:
+        """The letter that the polynomial is, if it is one."""
+        character = spelling(poly) if list(poly.terms.values()) == [1] else ""
+        return self.letters[character] if len(character) == 1 and poly == self.letter(character) else None
 
     def partition_of(self, matrix: Poly) -> tuple[Dim, ...]:
         """The heights of a block matrix's rows. Empty for any other matrix."""

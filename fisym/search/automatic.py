@@ -1,27 +1,31 @@
 """Proves a relation from its hypotheses with no help from an author."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from fisym.errors import InputError
 from fisym.kernel.polynomials import TooLarge
 from fisym.kernel.theorems import Fact
 from fisym.kernel.translation import DEFINITE, SEMIDEFINITE
-from fisym.search.algebra import total
+from fisym.search import entries
 from fisym.search.budget import Budget, Exhausted
 from fisym.search.prover import Prover
 from fisym.search.scope import Scope
-from fisym.terms.dimensions import ONE
-from fisym.terms.nodes import Matrix, Zero
+from fisym.terms.nodes import Zero
 from fisym.terms.relations import Comparison, Relation, symmetric
 
 _DEBT_STEPS = 6_000
 _ROOT_STEPS = 300_000
-_LARGEST_ENTRYWISE_SIZE = 3
+# Tenths of the budget, and the kinds of letter that are rewritten away.
+_ORDERS = ((6, ()), (4, ("inverse", "root")))
+_ORDERS_WITH_ENTRIES = ((3, ()), (5, entries.HEAVY), (2, ("inverse", "root")))
 
 
 def open_scope(hypotheses: Sequence[Relation], relations: Sequence[Relation], effort: int = 1) -> Scope:
-    """A scope with the hypotheses, in which each inverse and root is paid for or taken as a condition."""
+    """A scope with the hypotheses, in which each inverse and root is paid for or taken as a condition.
+
+    With no `effort`, it is meant for a brief search, which has no use for a probe.
+    """
     scope = Scope(tuple(hypotheses), Budget())
     # A hypothesis without inverses and roots may pay for those of another, whichever was written first.
     for hypothesis in sorted(hypotheses, key=lambda relation: len(relation.debts)):
@@ -30,21 +34,22 @@ def open_scope(hypotheses: Sequence[Relation], relations: Sequence[Relation], ef
     for relation in relations:
         scope.structure.study(relation)
         _settle_debts(scope, relation, effort)
-    scope.subjects = tuple(relations)
+    scope.subjects = tuple(relations) if effort else ()
     return scope
 
 
 def find_proof(scope: Scope, relation: Relation, steps: int) -> Fact | None:
     """Tries several orders of rewriting, since one may run on where another stops at once."""
     judgement = scope.judgement(relation)
-    for share, heavy in ((5, ()), (3, ("inverse", "root")), (2, ("variable",))):
+    for share, heavy in _ORDERS_WITH_ENTRIES if entries.has_entries(relation) else _ORDERS:
         scope.budget.left = steps * share // 10
         with suppress(Exhausted, TooLarge):
-            entries = list(_entrywise(scope, relation)) if "variable" in heavy else []
-            if entries or "variable" not in heavy:
-                prover = Prover(scope, [*scope.prover.facts, *entries], unfolding=True, heavy=heavy)
-                if fact := prover.prove(judgement):
-                    return fact
+            facts = entries.entrywise(scope, relation) if heavy is entries.HEAVY else []
+            prover = Prover(
+                scope, [*scope.prover.facts, *facts], unfolding=True, heavy=(*heavy, "scalar root")
+            )
+            if fact := prover.prove(judgement):
+                return fact
     return None
 
 
@@ -70,18 +75,3 @@ def _effort(scope: Scope, debt: Relation, effort: int) -> int:
     if isinstance(debt, Comparison):
         return 2
     return effort if scope.prover.having(DEFINITE, SEMIDEFINITE) else 0
-
-
-def _entrywise(scope: Scope, relation: Relation) -> Iterator[Fact]:
-    """Each small matrix of a given size, as the sum of its entries in their places."""
-    alphabet, flip = scope.algebra.alphabet, scope.algebra.transpose
-    prover = Prover(scope, [])
-    for variable in sorted(relation.variables, key=lambda variable: variable.name):
-        small = all(size.is_Integer and size <= _LARGEST_ENTRYWISE_SIZE for size in variable.size)
-        if type(variable) is Matrix and small:
-            rows, columns = (alphabet.slots((ONE,) * int(size)) for size in variable.size)
-            matrix = alphabet.variable(variable)
-            cells = [
-                (i @ flip(j)).scaled(alphabet.trace(flip(i) @ matrix @ j)) for i in rows for j in columns
-            ]
-            yield from filter(None, [prover.zero(matrix - total(cells), effort=2)])

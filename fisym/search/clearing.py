@@ -6,6 +6,7 @@ from fisym.kernel.polynomials import Poly, number
 from fisym.kernel.theorems import Fact
 from fisym.kernel.translation import DEFINITE, INJECTIVE
 from fisym.search.algebra import monomials, scalar, scalar_product, total
+from fisym.search.unfolding import unfolded
 from fisym.terms.dimensions import ONE
 
 if TYPE_CHECKING:
@@ -16,25 +17,21 @@ _MOST_TERMS = 400
 
 def by_clearing_scalars(prover: "Prover", goal: Poly, strict: bool) -> Fact | None:
     algebra = prover.algebra
-    form = prover.normal(goal)
-    factors: list[tuple[Fact, Fact]] = []
+    form = unfolded(algebra, goal) if prover.unfolding else prover.normal(goal)
+    factors: list[tuple[Poly, Fact, Fact]] = []
     # A divisor may hold older inverses, so the newest goes first.
     while letter := max(_reciprocals(prover, form), key=lambda c: _inverse(prover, c), default=""):
         cleared = _cleared(prover, form, letter) if len(form.terms) <= _MOST_TERMS else None
         if cleared is None:
             return None
-        form, factor, equation = cleared
-        factors.append((factor, equation))
-    numerator = prover.normal(form) if factors else form
-    if _reciprocals(prover, numerator):
-        numerator = form
-    sign = factors and prover.lemma(numerator, strict)
-    moved = sign and prover.transport(sign, form)
-    if not moved:
-        return None
-    for factor, equation in reversed(factors):
-        moved = algebra.workspace.rewrite(algebra.scale(factor, moved), equation)
-    return prover.transport(moved, goal) if moved.predicate == DEFINITE or not strict else None
+        numerator, factor, equation = cleared
+        form = unfolded(algebra, numerator) if prover.unfolding else numerator
+        factors.append((numerator, factor, equation))
+    sign = prover.lemma(form, strict) if factors else None
+    for numerator, factor, equation in reversed(factors):
+        sign = sign and prover.transport(sign, numerator)
+        sign = sign and algebra.workspace.rewrite(algebra.scale(factor, sign), equation)
+    return prover.transport(sign, goal) if sign and (sign.predicate == DEFINITE or not strict) else None
 
 
 def _inverse(prover: "Prover", character: str) -> str:

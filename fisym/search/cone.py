@@ -5,6 +5,7 @@ P is a base (see `bases`), and B a frame or a combination of two frames. Each st
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import starmap
 from typing import TYPE_CHECKING
 
 from fisym.kernel.polynomials import Poly, identity
@@ -15,6 +16,7 @@ from fisym.search.algebra import is_square, product, scalar
 from fisym.search.clearing import by_clearing_matrices, by_clearing_scalars
 from fisym.search.determinant_order import by_ratio
 from fisym.search.lifts import by_lifting
+from fisym.search.middle_terms import by_a_middle_term
 from fisym.search.optimality import by_completing_the_square
 from fisym.search.scalar_bounds import by_division
 from fisym.search.schur import by_schur_complement, by_the_other_complement
@@ -27,8 +29,10 @@ if TYPE_CHECKING:
     from fisym.search.prover import Prover
 
 # For each stage with pairs of frames: letters added to a frame's left, and the most products B'PC to reduce.
-_PAIR_STAGES = ((0, 150), (0, 800), (1, 2500), (2, 7000), (3, 16_000))
+_EARLY_PAIRS = (150, 800)
+_LATE_PAIRS = ((0, 800), (1, 2500), (2, 7000), (3, 16_000))
 _MOST_FRAMES = 150
+_LEAST_STEPS = 5000
 
 # Each proves the goal from other inequalities: plainly simpler ones, or ones that may be simpler.
 _Reduction = Callable[["Prover", Poly, bool], Fact | None]
@@ -44,11 +48,12 @@ _FOR_SCALARS: tuple[_Reduction, ...] = (
     by_completing_the_square,
 )
 _REFORMULATIONS: tuple[_Reduction, ...] = (
-    by_clearing_scalars,
-    by_division,
     by_schur_complement,
+    by_a_middle_term,
     by_clearing_matrices,
     by_the_other_complement,
+    by_clearing_scalars,
+    by_division,
 )
 
 
@@ -72,8 +77,6 @@ def _stages(prover: "Prover", goal: Poly, strict: bool, effort: int) -> Iterator
     if effort < 2:
         return
     yield scalars.by_factoring(prover, goal, strict)
-    if not prover.may_be_semidefinite(goal):
-        return
     _prepare(prover, goal)
     yield from _reduced(prover, goal, strict, _FOR_SCALARS if goal.shape == (ONE, ONE) else _FOR_MATRICES)
     if ordered := monotony.compare(prover, goal, strict, ("root", "determinant", "trace")):
@@ -83,24 +86,32 @@ def _stages(prover: "Prover", goal: Poly, strict: bool, effort: int) -> Iterator
     signs += bases.derived(prover, prover.normal(goal), signs)
     if not goal.is_scalar:
         yield squares.solve(signs, [identity(goal.shape[0])], 0)
-    for stage, (depth, products) in enumerate(_PAIR_STAGES):
+    yield squares.solve_visible(signs)
+
+    def in_pairs(depth: int, products: int) -> Fact | None:
         prover.equations.rewriter.advance(3 * products)
         frames = extensions(prover, _frames(prover, goal, thorough=True), depth, _MOST_FRAMES)
-        yield squares.solve(signs, frames, products)
-        if stage == 1:
-            yield from _reduced(prover, goal, strict, _REFORMULATIONS)
-        if stage == 2:
-            signs += monotony.compare(prover, goal, strict, ("inverse",))
-            yield squares.solve([*signs, *bases.commuting_products(prover, signs)], _frames(prover, goal), 0)
+        return squares.solve(signs, frames, products)
+
+    for products in _EARLY_PAIRS:
+        yield prover.budget.within(prover.budget.left // 5, partial(in_pairs, 0, products))
+    if not prover.may_have_sign(goal):
+        return
+    yield from _reduced(prover, goal, strict, _REFORMULATIONS)
+    signs += monotony.compare(prover, goal, strict, ("inverse",))
+    yield squares.solve([*signs, *bases.commuting_products(prover, signs)], _frames(prover, goal), 0)
+    yield from starmap(in_pairs, _LATE_PAIRS)
 
 
 def _reduced(
     prover: "Prover", goal: Poly, strict: bool, reductions: Sequence[_Reduction]
 ) -> Iterator[Fact | None]:
     for reduction in reductions:
-        if prover.is_new(reduction, goal, strict):
-            prover.signs.forget_failures()
-            yield prover.budget.within(prover.budget.left * 3 // 4, partial(reduction, prover, goal, strict))
+        if prover.budget.left > _LEAST_STEPS and prover.is_new(reduction, goal, strict):
+            # The letters that a reduction brings in would only burden the later stages.
+            own = prover if reduction is by_ratio else prover.afresh()
+            own.equations.notice(goal)
+            yield prover.budget.within(prover.budget.left * 3 // 4, partial(reduction, own, goal, strict))
 
 
 def _prepare(prover: "Prover", goal: Poly) -> None:
@@ -115,10 +126,22 @@ def _prepare(prover: "Prover", goal: Poly) -> None:
         tactic(prover, goal)
     if prover.is_outermost:
         conjectures.equal_roots(prover, goal)
+    for letter in prover.equations.of_kind("inverse") if prover.is_outermost else ():
+        _learn_sign(prover, prover.algebra.letters[letter].arguments[0])
+    for letter in prover.equations.of_kind("root"):
+        prover.ranks.inverse(prover.algebra.letter(letter))
     for letter in prover.equations.of_kind("named"):
         sign = prover.signs.of(poly := prover.algebra.letter(letter))
         if sign and len(prover.normal(poly).terms) > 1 and (rank := prover.ranks.injective(poly, 0)):
             prover.equations.invert(rank)
+
+
+def _learn_sign(prover: "Prover", matrix: Poly) -> None:
+    sample = not prover.signs.of(matrix) and matrix.shape != (ONE, ONE) and prover.scope.probe.sample(matrix)
+    if sample and sample.is_known:
+        sign = prover.budget.within(prover.budget.left // 8, partial(prover.lemma, matrix, False))
+        if sign:
+            prover.learn(sign)
 
 
 def _frames(prover: "Prover", goal: Poly, thorough: bool = False) -> list[Poly]:

@@ -4,8 +4,9 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from fisym.kernel.polynomials import Poly, identity
-from fisym.search.algebra import product, total
+from fisym.search.algebra import total
 from fisym.search.determinant_products import equate
+from fisym.search.determinant_shears import shear
 from fisym.terms.dimensions import ONE, Dim
 
 if TYPE_CHECKING:
@@ -33,24 +34,9 @@ class Blocks:
             equate(self.prover, [self.matrix], [self._grid(sizes, rows)])
             return True
         self._minors(sizes)
-        if len(sizes) == 2 and sizes[0] == sizes[1]:
-            self._shear(sizes)
-        if sum(self._pivot(sizes, place) for place in range(len(sizes))):
-            return True
-        if len(sizes) == 2 and sizes[0] == sizes[1]:
-            self._turn(sizes)
-        return False
-
-    def _turn(self, sizes: tuple[Dim, Dim]) -> None:
-        """Three shears exchange the columns of blocks, which brings the other two onto the diagonal."""
-        first, second = self.algebra.alphabet.slots(sizes)
-        flip, normal = self.algebra.transpose, self.prover.equations.normal
-        for shear in (first @ flip(second), -first @ flip(second)):
-            shears = [self.unit + shear, self.unit - flip(shear), self.unit + shear]
-            turned = normal(product([self.matrix, *shears]))
-            if self.prover.is_new("turned", self.matrix, shear):
-                self.prover.tried.update(("turned", turned, step) for step in (shear, -shear))
-                equate(self.prover, [self.matrix, *shears], [turned])
+        if self.prover.is_new("sheared", self.matrix):
+            shear(self.prover, self.matrix, sizes)
+        return sum(self._pivot(sizes, place) for place in range(len(sizes))) > 0
 
     def _minors(self, sizes: tuple[Dim, ...]) -> None:
         """Jacobi: times I with some columns from its own inverse, a block matrix becomes a triangle."""
@@ -61,23 +47,6 @@ class Blocks:
                     columns = slot @ algebra.transpose(slot)
                     mixed = self.unit + (algebra.letter(letter) - self.unit) @ columns
                     equate(prover, [self.matrix, mixed], [prover.equations.normal(self.matrix @ mixed)])
-
-    def _shear(self, sizes: tuple[Dim, Dim]) -> None:
-        """Adding one row of blocks to the other, and taking the column back, may leave a triangle."""
-        first, second = self.algebra.alphabet.slots(sizes)
-        shear = second @ self.algebra.transpose(first)
-        for step in (shear, -shear):
-            factors = [self.unit - step, self.matrix, self.unit + step]
-            sheared = self.prover.equations.normal(product(factors))
-            if (
-                sheared != self.matrix
-                and not self.prover.equations.normal(
-                    shear @ self.algebra.transpose(shear) @ sheared @ first
-                ).terms
-            ):
-                self.prover.tried.update(("determinant", factor) for factor in factors)
-                equate(self.prover, factors[::2], [self.unit])
-                equate(self.prover, factors, [sheared])
 
     def _pivot(self, sizes: tuple[Dim, ...], place: int) -> bool:
         """Bring one diagonal block to the front, and eliminate with it."""

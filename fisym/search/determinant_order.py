@@ -1,7 +1,7 @@
 """Inequalities between products of determinants: find X ≥ Y ≥ 0 for which det X / det Y is their ratio."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import partial, reduce
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -10,8 +10,9 @@ from fisym.kernel.theorems import Fact
 from fisym.kernel.translation import DEFINITE
 from fisym.search.algebra import is_square, product, scalar, scalar_product, split_by_sign
 from fisym.search.completion import divide
-from fisym.search.determinant_products import equate
-from fisym.search.guesses import Guess, semidefinite_guesses
+from fisym.search.determinant_products import equate, square_runs
+from fisym.search.guesses import MOST_MATRICES, Guess, semidefinite_guesses
+from fisym.search.unfolding import unfolded
 
 if TYPE_CHECKING:
     from fisym.search.prover import Prover
@@ -25,27 +26,47 @@ def by_ratio(prover: "Prover", goal: Poly, strict: bool) -> Fact | None:
         letters[c].kind == "determinant" for _, s in prover.normal(goal).terms for c in s + _inside(prover, s)
     ):
         return None
-    _symmetrize(prover)
-    for upper, lower in islice(_pairs(prover, goal, strict), _MOST_PAIRS):
+    if whole := _by_factors(prover, goal, strict):
+        return whole
+    pairs = list(islice(_pairs(prover, goal, strict), _MOST_PAIRS))
+    if not pairs:
+        _symmetrize(prover)
+    for upper, lower in pairs or islice(_pairs(prover, goal, strict), _MOST_PAIRS):
         attempt = partial(_proved, prover.afresh(), goal, strict, upper.factors, lower.factors)
         if fact := prover.budget.within(prover.budget.left // 2, attempt):
             return fact
     return None
 
 
+def _by_factors(prover: "Prover", goal: Poly, strict: bool) -> Fact | None:
+    """The determinant of a product of semidefinite matrices."""
+    algebra, letter = prover.algebra, prover.algebra.lone_letter(goal)
+    if letter is None or letter.kind != "determinant":
+        return None
+    runs = square_runs(prover.structure.factoring(unfolded(algebra, letter.arguments[0])))
+    signs = [prover.signs.of(algebra.alphabet.determinant(run)) for run in runs]
+    if not all(sign and (sign.predicate == DEFINITE or not strict) for sign in signs):
+        return None
+    equate(prover, [letter.arguments[0]], runs)
+    return prover.transport(reduce(algebra.scale, filter(None, signs)), goal)
+
+
 def _symmetrize(prover: "Prover") -> None:
-    """det(I + PQ) = det(I + √P Q √P), which serves where P has no inverse."""
+    """det(A + PQ) = det A · det(I + √P Q A⁻¹ √P), which serves where P has no inverse."""
     algebra = prover.algebra
-    for letter in prover.equations.of_kind("determinant"):
+    for letter in prover.equations.of_kind("determinant")[:6]:
         matrix = algebra.letters[letter].arguments[0]
-        scalars, factors = prover.structure.factoring(matrix - identity(matrix.shape[0]))
-        sign = len(factors) > 1 and matrix != algebra.transpose(matrix) and prover.signs.of(factors[0])
-        if sign and sign.predicate != DEFINITE:
-            root = prover.signs.root(sign)
-            right = product([root, *factors[1:]]).scaled(scalar_product(scalars))
-            prover.equations.add(algebra.law("sylvester", A=root, D=right))
-            equate(prover, [matrix], [identity(matrix.shape[0]) + root @ right])
-            prover.equations.notice()
+        for summand in prover.structure.summands(matrix):
+            scalars, factors = prover.structure.factoring(summand)
+            sign = factors and summand != matrix and not summand.is_wordless and prover.signs.of(factors[0])
+            if sign and (inverse := prover.ranks.inverse(matrix - summand)):
+                root = prover.signs.root(sign)
+                right = product([root, *factors[1:]]).scaled(scalar_product(scalars))
+                prover.equations.add(algebra.law("sylvester", A=inverse @ root, D=right))
+                equate(
+                    prover, [matrix], [matrix - summand, identity(matrix.shape[0]) + inverse @ root @ right]
+                )
+    prover.equations.notice()
 
 
 def _inside(prover: "Prover", scalars: str) -> str:
@@ -64,6 +85,11 @@ def _pairs(prover: "Prover", goal: Poly, strict: bool) -> Iterator[tuple[Guess, 
         return
     under = [prover.algebra.letters[c].arguments[0] for c in prover.equations.of_kind("determinant")]
     pool = semidefinite_guesses(prover, under)
+    pool += [
+        Guess([m], s)
+        for m in under[MOST_MATRICES:]
+        if (s := prover.scope.probe.sample(m)).may_be_semidefinite
+    ]
     prover.budget.spend(40 * len(pool) + len(pool) ** 2 // 10)
     pairs = [(pool[i], pool[j]) for i, j in matching_ratios([guess.sample for guess in pool], top, bottom)]
     seen = set()

@@ -1,16 +1,29 @@
 """Where two products of square matrices are equal, so are the products of their determinants."""
 
+from itertools import pairwise
 from itertools import product as tuples
 from typing import TYPE_CHECKING
 
 from fisym.kernel.polynomials import Poly, identity, number
 from fisym.search.algebra import product, scalar_product
+from fisym.search.structure import Factoring
 from fisym.terms.dimensions import ONE
 
 if TYPE_CHECKING:
     from fisym.search.prover import Prover
 
 _MAX_PRODUCTS = 600
+
+
+def square_runs(factoring: Factoring) -> list[Poly]:
+    """A square product, cut into as many square factors of its order as it has."""
+    scalars, matrices = factoring
+    unit = identity(matrices[0].shape[0])
+    ends = [end for end, factor in enumerate(matrices, 1) if factor.shape[1] == unit.shape[0]]
+    runs = [
+        product(matrices[start:end]) for start, end in pairwise([0, *ends]) if matrices[start:end] != [unit]
+    ]
+    return [unit.scaled(scalar_product(scalars))] * bool(scalars) + runs or [unit]
 
 
 def equate(prover: "Prover", left: list[Poly], right: list[Poly]) -> None:

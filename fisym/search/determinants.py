@@ -7,7 +7,9 @@ from fisym.kernel.polynomials import Poly, identity
 from fisym.kernel.translation import DEFINITE, INJECTIVE, NONZERO
 from fisym.search.algebra import is_square, monomials, product, scalar, scalar_product, total
 from fisym.search.determinant_blocks import Blocks
-from fisym.search.determinant_products import equal_products, equate
+from fisym.search.determinant_products import equal_products, equate, square_runs
+from fisym.search.structure import Factoring
+from fisym.search.words import stems
 from fisym.terms.dimensions import ONE
 
 if TYPE_CHECKING:
@@ -73,23 +75,33 @@ class _Determinant:
 
     def _factors(self) -> bool:
         for scalars, matrices in self.prover.structure.factorings(self.matrix):
-            runs, start = [self.unit.scaled(scalar_product(scalars))] * bool(scalars), 0
+            runs = square_runs(Factoring(scalars, matrices))
             for end, factor in enumerate(matrices, 1):
-                if factor.shape[1] == self.order:
-                    runs += [product(matrices[start:end])] * (factor.constant != 1 or end - start > 1)
-                    start = end
-                elif not scalars:
+                if factor.shape[1] != self.order and not scalars:
                     self._thin(product(matrices[:end]), product(matrices[end:]))
+            for stem in (
+                stems(self.algebra, self.prover.equations.normal(matrices[-1])) if matrices[1:] else ()
+            ):
+                self._through(matrices, stem)
             if len(runs) > 1:
                 equate(self.prover, [self.matrix], runs)
                 return True
         return False
 
-    def _thin(self, left: Poly, right: Poly) -> None:
+    def _through(self, matrices: list[Poly], stem: Poly) -> None:
+        """The last factor is a word times the stem, which may be thinner than any factor as written."""
+        last = self.prover.equations.normal(matrices[-1])
+        word, shorter = next(iter(last.terms))[0], next(iter(stem.terms))[0]
+        left = product([*matrices[:-1], self.algebra.word(word[: len(word) - len(shorter)])])
+        if not is_square(stem) and self._thin(left, stem):
+            equate(self.prover, [product(matrices)], [left @ stem])
+
+    def _thin(self, left: Poly, right: Poly) -> bool:
         trace = self.algebra.alphabet.trace
         gap = trace(self.unit) - trace(identity(left.shape[1]))
         if narrow := self.prover.sign(gap, True, 0):
             self.add(self.algebra.law("det-thin", narrow, A=left, D=right))
+        return bool(narrow)
 
     def _letter(self) -> None:
         ((word, scalars), *others) = self.matrix.terms or [("", "")]

@@ -15,6 +15,7 @@ def learn_factors(prover: "Prover", goal: Poly) -> None:
     for rank in prover.ranks.all_known():
         if is_square(rank.poly) and prover.is_new("factors", rank.poly):
             _scalar_factors(prover, rank)
+            _under_determinants(prover, rank)
             if rank.poly.shape == (ONE, ONE):
                 _column_factors(prover, rank)
 
@@ -33,6 +34,14 @@ def _scalar_factors(prover: "Prover", rank: Fact) -> None:
             if found := order and prover.ranks.right_factor(order, left, factor):
                 prover.learn(found)
                 prover.equations.invert(found)
+
+
+def _under_determinants(prover: "Prover", rank: Fact) -> None:
+    for _, scalars in rank.poly.terms if len(rank.poly.terms) == 1 else ():
+        for character in scalars:
+            letter = prover.algebra.letters[character]
+            if letter.kind == "determinant" and (value := prover.ranks.injective(scalar(character), 0)):
+                prover.learn(prover.algebra.law("invertible-det", value, P=letter.arguments[0]))
 
 
 def _column_factors(prover: "Prover", rank: Fact) -> None:

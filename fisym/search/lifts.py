@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice
 from itertools import product as tuples
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from fisym.kernel.polynomials import Poly, identity, number
 from fisym.kernel.theorems import Fact
 from fisym.kernel.translation import DEFINITE
 from fisym.search.algebra import is_square, monomials, product, scalar_product, total
+from fisym.search.structure import Factoring
+from fisym.search.unfolding import unfolded
 from fisym.terms.dimensions import ONE
 
 if TYPE_CHECKING:
@@ -18,13 +20,6 @@ if TYPE_CHECKING:
 _MOST_CYCLES = 12
 _MOST_CHOICES = 40
 _MOST_LIFTS = 3
-
-
-class _Cycle(NamedTuple):
-    """A scalar times the trace of a product."""
-
-    coefficient: Poly
-    factors: list[Poly]
 
 
 def by_lifting(prover: "Prover", goal: Poly, strict: bool) -> Fact | None:
@@ -53,17 +48,18 @@ def _lifts(prover: "Prover", goal: Poly, strict: bool) -> Iterator[tuple[list[Po
         for weight in _weights(prover, cycles):
             options = [_quotients(prover, cycle, weight) for cycle in cycles]
             for matrix in map(total, islice(tuples(*options), _MOST_CHOICES)):
-                sample = prover.scope.probe.sample(matrix)
-                fits = sample.looks_definite if strict else sample.may_be_semidefinite
-                if fits and (form := prover.equations.normal(matrix)) not in seen:
+                if (
+                    prover.may_have_sign(matrix, strict)
+                    and (form := prover.equations.normal(matrix)) not in seen
+                ):
                     seen.add(form)
                     yield weight, matrix
 
 
-def _forms(prover: "Prover", goal: Poly) -> Iterator[list[_Cycle]]:
+def _forms(prover: "Prover", goal: Poly) -> Iterator[list[Factoring]]:
     """The goal as written, multiplied out, and with a dimension written as tr AA⁻¹."""
     algebra, normal = prover.algebra, prover.normal(goal)
-    forms = [prover.structure.summands(goal), monomials(normal)]
+    forms = [prover.structure.summands(goal), monomials(unfolded(algebra, goal)), monomials(normal)]
     for letter in prover.equations.of_kind("inverse"):
         inverse = algebra.letter(letter)
         order = algebra.alphabet.trace(identity(inverse.shape[0]))
@@ -74,31 +70,9 @@ def _forms(prover: "Prover", goal: Poly) -> Iterator[list[_Cycle]]:
             )
             forms.append(monomials(normal + (unit - order).scaled(number(count))))
     for summands in forms:
-        cycles = [_cycle(prover, summand) for summand in summands]
+        cycles = [prover.structure.cycle(summand) for summand in summands]
         if 0 < len(cycles) <= _MOST_CYCLES and all(cycles):
             yield list(filter(None, cycles))
-
-
-def _cycle(prover: "Prover", summand: Poly) -> _Cycle | None:
-    scalars, matrices = prover.structure.factoring(summand)
-    traces = [factor for factor in scalars if _traced(prover, factor)]
-    if len(traces) + bool(matrices) != 1:
-        return None
-    if matrix := traces and _traced(prover, traces[0]):
-        inner, matrices = prover.structure.factoring(matrix)
-        scalars = [*(factor for factor in scalars if factor != traces[0]), *inner]
-    return _Cycle(scalar_product(scalars), matrices) if matrices else None
-
-
-def _traced(prover: "Prover", value: Poly) -> Poly | None:
-    """A matrix of which the scalar is the trace."""
-    algebra = prover.algebra
-    if (written := prover.structure.traced(value)) or list(value.terms.values()) != [1]:
-        return written
-    letter = algebra.letters.get(next(iter(value.terms))[1])
-    if letter and letter.kind in ("trace", "dimension"):
-        return algebra.word(letter.label) if letter.kind == "trace" else identity(letter.label)
-    return None
 
 
 def _rotations(prover: "Prover", factors: list[Poly]) -> list[list[Poly]]:
@@ -106,9 +80,9 @@ def _rotations(prover: "Prover", factors: list[Poly]) -> list[list[Poly]]:
     return [form[cut:] + form[:cut] for form in (factors, flipped) for cut in range(len(form))]
 
 
-def _weights(prover: "Prover", cycles: list[_Cycle]) -> list[list[Poly]]:
+def _weights(prover: "Prover", cycles: list[Factoring]) -> list[list[Poly]]:
     """Identities, products xx', and semidefinite factors with their inverses."""
-    rotations = [rotation for cycle in cycles for rotation in _rotations(prover, cycle.factors)]
+    rotations = [rotation for cycle in cycles for rotation in _rotations(prover, cycle.matrices)]
     firsts = list(dict.fromkeys(rotation[0] for rotation in rotations))
     signed = [first for first in firsts if is_square(first) and prover.signs.of(first)]
     singles = [*(identity(first.shape[0]) for first in firsts), *signed]
@@ -118,11 +92,11 @@ def _weights(prover: "Prover", cycles: list[_Cycle]) -> list[list[Poly]]:
     return [list(weight) for weight in weights]
 
 
-def _quotients(prover: "Prover", cycle: _Cycle, weight: list[Poly]) -> list[Poly]:
+def _quotients(prover: "Prover", cycle: Factoring, weight: list[Poly]) -> list[Poly]:
     """Symmetric matrices T for which the cycle is tr ST. Those that need no averaging come first."""
     unit = identity(weight[0].shape[0])
     rotations = [
-        rotation for rotation in _rotations(prover, cycle.factors) if rotation[0].shape[0] == unit.shape[0]
+        rotation for rotation in _rotations(prover, cycle.matrices) if rotation[0].shape[0] == unit.shape[0]
     ]
     found = [product([unit, *r[len(weight) :]]) for r in rotations if r[: len(weight)] == weight]
     if len(weight) == 1 and (inverse := prover.ranks.inverse(weight[0])):
@@ -130,4 +104,4 @@ def _quotients(prover: "Prover", cycle: _Cycle, weight: list[Poly]) -> list[Poly
     found = list({prover.equations.normal(matrix): matrix for matrix in reversed(found)}.values())[::-1]
     symmetric = [matrix for matrix in found if prover.scope.probe.sample(matrix).may_be_symmetric]
     averaged = [(m + prover.algebra.transpose(m)).scaled(number(Fraction(1, 2))) for m in found]
-    return [matrix.scaled(cycle.coefficient) for matrix in symmetric or dict.fromkeys(averaged)]
+    return [matrix.scaled(scalar_product(cycle.scalars)) for matrix in symmetric or dict.fromkeys(averaged)]

@@ -80,7 +80,10 @@ def _compared(
     inner = prover.afresh() if kind in ("trace", "determinant") else prover
 
     def sign(poly: Poly, strictly: bool) -> Fact | None:
-        found = prover.budget.within(_COMPARISON_STEPS, lambda: inner.sign(poly, strictly, effort))
+        steps = min(_COMPARISON_STEPS, prover.budget.left // 2)
+        found = prover.budget.within(steps, lambda: inner.sign(poly, strictly, 1))
+        if not found and effort == 2 and prover.may_have_sign(poly, strictly):
+            found = prover.budget.within(steps, lambda: inner.sign(poly, strictly, 2))
         return found or (inner.sign(poly, False, 1) if strictly else None)
 
     gap = sign(large - small, strict)

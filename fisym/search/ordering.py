@@ -20,13 +20,12 @@ class Weights(dict[str, int]):
     def __missing__(self, character: str) -> int:
         letter = self._alphabet.letters[character]
         inner = max([self.of(w + s) for poly in letter.arguments for w, s in poly.terms], default=0)
+        is_scalar_root = letter.kind == "root" and letter.arguments[0].shape == (ONE, ONE)
         if letter.kind == "trace":
             weight = 2 * self.of(letter.label) - 1  # Outweighs a product of traces of its pieces.
         elif letter.kind == "transpose":
             weight = inner
-        elif letter.kind in self._heavy or (
-            letter.kind == "root" and letter.arguments[0].shape == (ONE, ONE)
-        ):
+        elif letter.kind in self._heavy or (is_scalar_root and "scalar root" in self._heavy):
             weight = 2 * inner + 3
         else:
             weight = 1

@@ -39,7 +39,13 @@ _TACTICS: tuple[Callable[["Prover", Poly], None], ...] = (
     cancellation.vanishing_squares,
     cancellation.find_inverses,
 )
-_GUESSING = (conjectures.equal_roots, conjectures.equal_words)
+_GUESSING = (
+    conjectures.equal_roots,
+    conjectures.equal_sides,
+    conjectures.equal_words,
+    conjectures.null_vectors,
+    roots.bring_squares,
+)
 
 
 class Prover:
@@ -126,7 +132,7 @@ class Prover:
         if sign := self.sign(poly, strict, 0):
             return sign
         is_open = poly not in self._served and len(self._served) < _DEEPEST_LEMMA
-        if is_open and (poly, strict) not in self._lemmas and self.may_be_semidefinite(poly):
+        if is_open and (poly, strict) not in self._lemmas and self.may_have_sign(poly, strict):
             inner = self.afresh()
             inner._served = (*self._served, poly)
             attempt = partial(inner.sign, poly, strict, 2)
@@ -137,8 +143,9 @@ class Prover:
         """A sign that takes little finding. A search that is cut short may tear its prover's tables."""
         return self.budget.within(_GLANCE_STEPS, partial(self.afresh().sign, poly, strict, 1))
 
-    def may_be_semidefinite(self, poly: Poly) -> bool:
-        return self.scope.probe.sample(poly).may_be_semidefinite
+    def may_have_sign(self, poly: Poly, strict: bool = False) -> bool:
+        sample = self.scope.probe.sample(poly)
+        return sample.looks_definite if strict else sample.may_be_semidefinite
 
     def zero(self, poly: Poly, effort: int = 0) -> Fact | None:
         if not poly.terms:
@@ -146,10 +153,11 @@ class Prover:
         uses: list[Use] = []
         rest = self.equations.normal(poly, uses)
         for number, steps in enumerate(_COMPLETION_STEPS[effort]):
-            tactics = _TACTICS + _GUESSING * (number > 1 and self.is_outermost)
-            for tactic in tactics if number and rest.terms else ():
+            guessing = _GUESSING * (number == 2 and self.is_outermost)
+            for tactic in guessing + _TACTICS if number and rest.terms else ():
                 before = len(self.equations.given)
-                self.budget.within(_TACTIC_STEPS * number, partial(tactic, self, rest))
+                share = self.budget.left // 3 if tactic in guessing else _TACTIC_STEPS * number
+                self.budget.within(share, partial(tactic, self, rest))
                 if len(self.equations.given) > before:
                     rest = self._settle(rest, uses, _COMPLETION_STEPS[1][0])
                     if not rest.terms:

@@ -122,9 +122,16 @@ class Ranks:
 
     def inverse(self, matrix: Poly) -> Poly | None:
         """Bring in the inverse of a matrix that plainly has one."""
-        letter = self._algebra.letters.get(spelling(matrix)) if list(matrix.terms.values()) == [1] else None
-        if letter and letter.kind == "inverse" and matrix == self._algebra.letter(spelling(matrix)):
+        letter = self._algebra.lone_letter(matrix)
+        if letter and letter.kind == "named":
+            inner = self._algebra.lone_letter(letter.arguments[0])
+            letter = inner if inner and self._prover.unfolding else letter
+        if letter and letter.kind == "inverse":
             return letter.arguments[0]
+        scalars, matrices = self._prover.structure.factoring(matrix)
+        if scalars and len(matrices) == 1:
+            factor, rest = self.inverse(scalar_product(scalars)), self.inverse(matrices[0])
+            return factor and rest and rest.scaled(factor)
         equal = (known for known in self.all_known() if self._prover.ratio(matrix, known.poly) == 1)
         rank = self.injective(matrix, 0) or next(equal, None)
         return self._prover.equations.invert(rank) if rank else None
@@ -174,14 +181,10 @@ class Ranks:
 
     def _letter(self, poly: Poly) -> Fact | None:
         algebra, workspace = self._algebra, self._algebra.workspace
-        if list(poly.terms.values()) != [1] or len(character := spelling(poly)) != 1:
+        letter = algebra.lone_letter(poly)
+        if letter is None or letter.kind not in ("inverse", "root", "determinant", "named"):
             return None
-        letter = algebra.letters[character]
-        if letter.kind not in ("inverse", "root", "determinant", "named") or poly != algebra.letter(
-            character
-        ):
-            return None
-        definition = self._prover.signs.definition(character) if letter.kind == "named" else None
+        definition = self._prover.signs.definition(spelling(poly)) if letter.kind == "named" else None
         if letter.kind == "named" and not definition:
             return None
         inner = self.injective(argument := letter.arguments[0], 0)
@@ -253,9 +256,8 @@ class Ranks:
 
     def _isometry(self, poly: Poly) -> Fact | None:
         """Coordinates and slots."""
-        if list(poly.terms.values()) != [1] or not (letter := self._algebra.letters.get(spelling(poly))):
-            return None
-        if letter.kind != "slot" and type(letter.label) is not Coordinate:
+        letter = self._algebra.lone_letter(poly)
+        if letter is None or (letter.kind != "slot" and type(letter.label) is not Coordinate):
             return None
         return self.right_factor(self.unit(poly.shape[1]), self._algebra.transpose(poly), poly)
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from fisym.kernel.polynomials import Poly
 from fisym.kernel.theorems import Fact
-from fisym.kernel.translation import DEFINITE, SEMIDEFINITE
+from fisym.kernel.translation import DEFINITE, SEMIDEFINITE, ZERO
 from fisym.search.algebra import monomials, split_by_sign
 from fisym.search.words import distinct, generators, subwords, words_in
 
@@ -25,6 +25,18 @@ def equal_arguments(prover: "Prover", goal: Poly) -> None:
                 equations.add(
                     algebra.workspace.congruent(algebra.letter(first), algebra.letter(second), equal)
                 )
+
+
+def bring_squares(prover: "Prover", goal: Poly) -> None:
+    """A semidefinite matrix whose square stands in an assumed equation is the root of that square."""
+    words = words_in(prover, *(fact.poly for fact in prover.having(ZERO) if fact.rule == "assume"))
+    for letter in prover.equations.of_kind("variable") if words else ():
+        matrix = prover.algebra.letter(letter)
+        is_squared = any(letter * 2 in word for word in words) and prover.signs.of(matrix)
+        if is_squared and (square := prover.signs.of(matrix @ matrix)):
+            prover.equations.notice(prover.signs.root(square))
+            commute(prover, goal)
+            identify(prover, goal)
 
 
 def commute(prover: "Prover", goal: Poly) -> None:

@@ -36,8 +36,8 @@ def by_division(prover: "Prover", goal: Poly, strict: bool) -> Fact | None:
         for bound, derive in _bounds(prover, form)
         for quotient, rest in dict.fromkeys(_divisions(form, prover.normal(bound)))
         if len(rest.terms) <= len(form.terms) + 2
-        and prover.may_be_semidefinite(rest)
-        and prover.may_be_semidefinite(quotient)
+        and prover.may_have_sign(rest)
+        and prover.may_have_sign(quotient)
     ]
     for *_, quotient, rest, derive in sorted(divisions, key=lambda found: found[:2])[:_MOST_DIVISIONS]:
         factor = prover.lemma(quotient, strict and not rest.terms)
@@ -76,8 +76,8 @@ def _bounds(prover: "Prover", form: Poly) -> Iterator[_Bound]:
             scalar(letter) - number(1),
             partial(algebra.of_order, "dimension", algebra.letters[letter].label),
         )
-    for large, small in permutations([*values, number(1)], 2):
-        if prover.may_be_semidefinite(large - small):
+    for large, small in (*permutations([*values, number(1)], 2), *((atom, number(0)) for atom in atoms)):
+        if prover.may_have_sign(large - small):
             yield large - small, partial(prover.lemma, large - small, False)
 
 

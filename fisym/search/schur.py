@@ -1,12 +1,14 @@
 """A block matrix with a definite block on its diagonal has the sign of that block's Schur complement."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from fisym.kernel.polynomials import Poly, identity
 from fisym.kernel.theorems import Fact
-from fisym.search.algebra import product, scalar_product
+from fisym.search.algebra import monomials, product, scalar_product
 from fisym.search.strictness import jointly_definite
+from fisym.search.unfolding import unfolded
 from fisym.terms.dimensions import ONE
 
 if TYPE_CHECKING:
@@ -38,8 +40,13 @@ def by_the_other_complement(prover: "Prover", goal: Poly, strict: bool) -> Fact 
     flip = prover.algebra.transpose
     for middle, frame in _subtracted_squares(prover, goal):
         rest = goal + flip(frame) @ middle @ frame
-        is_simple = len(rest.terms) == 1 or rest in prover.structure.terms or frame.shape[1] == ONE
-        sign = rest.terms and is_simple and prover.is_new("complement", rest) and prover.lemma(rest, True)
+        rest = min(
+            unfolded(prover.algebra, rest), rest, prover.normal(rest), key=lambda poly: len(poly.terms)
+        )
+        is_simple = len(rest.terms) == 1 or rest in prover.structure.terms or ONE in frame.shape
+        if not (rest.terms and is_simple and prover.is_new("complement", rest, middle)):
+            continue
+        sign = prover.budget.within(prover.budget.left // 4, partial(prover.lemma, rest, True))
         if not sign:
             continue
         prover.learn(sign)
@@ -53,13 +60,12 @@ def by_the_other_complement(prover: "Prover", goal: Poly, strict: bool) -> Fact 
 
 def _subtracted_squares(prover: "Prover", goal: Poly) -> Iterator[tuple[Poly, Poly]]:
     """X > 0 and B, for each term −B'XB."""
-    for summand in prover.structure.summands(goal):
-        scalars, matrices = prover.structure.factoring(-summand)
-        for factor in scalars if not matrices else ():
-            if (row := prover.traces.untraced(factor)) and scalars.count(factor) == 1:
-                inner, matrices = prover.structure.factoring(row)
-                scalars = [*(other for other in scalars if other != factor), *inner]
-                break
+    written, expanded = prover.structure.summands(goal), monomials(prover.normal(goal))
+    is_shorter = len(expanded) <= len(written) and goal.shape != (ONE, ONE)
+    for summand in dict.fromkeys([*expanded, *written] if is_shorter else [*written, *expanded[:8]]):
+        scalars, matrices = prover.structure.cycle(-summand) or ([], [])
+        starts = [place for place, factor in enumerate(matrices) if factor.shape[0] == goal.shape[0]]
+        matrices = matrices[starts[0] :] + matrices[: starts[0]] if starts else []
         for depth in range(len(matrices) // 2, -1, -1):
             frame = product([identity(matrices[-depth].shape[0]), *matrices[-depth:]]) if depth else None
             if frame and product(matrices[:depth]) != prover.algebra.transpose(frame):

@@ -70,11 +70,10 @@ class Signs:
         )
 
     def _letter(self, poly: Poly) -> Fact | None:
-        if list(poly.terms.values()) != [1] or len(character := spelling(poly)) != 1:
+        algebra, letter = self._algebra, self._algebra.lone_letter(poly)
+        if letter is None:
             return None
-        algebra, letter = self._algebra, self._algebra.letters[character]
-        if poly != algebra.letter(character):
-            return None
+        character = spelling(poly)
         if letter.kind == "dimension":
             return algebra.add([algebra.workspace.positive(1), algebra.of_order("dimension", letter.label)])
         if letter.kind == "trace":
@@ -165,19 +164,20 @@ class Signs:
         return sign
 
     def _palindrome(self, factors: list[Poly]) -> Fact | None:
-        algebra = self._algebra
+        algebra, weak = self._algebra, None
         for depth in range(len(factors) // 2 + 1):
             if depth and factors[depth - 1] != algebra.transpose(factors[-depth]):
                 break
             middle = factors[depth : len(factors) - depth]
             if not middle:
-                inner: Fact | None = algebra.of_order("identity", factors[depth].shape[0])
+                sign: Fact | None = algebra.of_order("identity", factors[depth].shape[0])
             else:
-                inner = self.of(middle[0]) if len(middle) == 1 else self._known(product(middle))
-            if inner and not depth:
-                return inner
-            if inner:
+                sign = self.of(middle[0]) if len(middle) == 1 else self._known(product(middle))
+            if sign and depth:
                 frame = factors[-depth:]
-                rank = self._prover.ranks.product(frame) if inner.predicate == DEFINITE else None
-                return algebra.congruence(inner, product(frame), rank)
-        return None
+                rank = self._prover.ranks.product(frame) if sign.predicate == DEFINITE else None
+                sign = algebra.congruence(sign, product(frame), rank)
+            if sign and sign.predicate == DEFINITE:
+                return sign
+            weak = weak or sign
+        return weak

@@ -15,7 +15,9 @@ from fisym.search import bases
 from fisym.search.algebra import total
 from fisym.search.linear import Solution, solve_nonnegative
 from fisym.search.strictness import jointly_definite
-from fisym.search.words import direction
+from fisym.search.unfolding import unfolded
+from fisym.search.words import direction, words_in
+from fisym.terms.dimensions import Dim
 
 if TYPE_CHECKING:
     from fisym.search.prover import Prover
@@ -60,10 +62,33 @@ class Squares:
     def solve(self, signs: list[Fact], frames: list[Poly], products: int) -> Fact | None:
         """Frames are also combined in pairs, as far as `products` allows."""
         families = self._families(signs, frames, weighted=bool(products))
-        entries = self._entries(families, self._paired(families, products))
+        return self._solved(families, self._paired(families, products), products >= _SUGGESTING_PRODUCTS)
+
+    def solve_visible(self, signs: list[Fact]) -> Fact | None:
+        """Only the frames B for which a word B'PB stands in the goal, but all their combinations."""
+        algebra = self.algebra
+        groups: dict[tuple[Fact, Dim], dict[Poly, None]] = defaultdict(dict)
+        signed = {sign.poly: sign for sign in signs}
+        form = unfolded(algebra, self.goal) if self.prover.unfolding else self.goal
+        for word in words_in(self.prover, form, self.prover.normal(self.goal)):
+            middle, ending = word[len(word) // 2 : (len(word) + 1) // 2], word[(len(word) + 1) // 2 :]
+            if algebra.alphabet.transpose_word(word) == word:
+                frame = algebra.word(ending) if ending else identity(algebra.word(word).shape[0])
+                base = (
+                    signed.get(algebra.word(middle))
+                    if middle
+                    else algebra.of_order("identity", frame.shape[0])
+                )
+                if base:
+                    groups[base, frame.shape[1]][frame] = None
+        families = [_Family(base, None, list(frames)) for (base, _), frames in groups.items()]
+        return self._solved(families, _LONGEST_COMBINATION, True)
+
+    def _solved(self, families: list[_Family], paired: int, suggesting: bool) -> Fact | None:
+        entries = self._entries(families, paired)
         target = self.prover.normal(self.goal).terms
         entries = _prune(entries, target)
-        longer = self._suggested(families, entries, target) if products >= _SUGGESTING_PRODUCTS else ()
+        longer = self._suggested(families, entries, target) if suggesting else ()
         for columns in chain([self._columns(families, entries)], longer):
             weights = solve_nonnegative([column.terms for column in columns], target, self.prover.budget)
             if weights is not None and not self.strict:

@@ -24,7 +24,7 @@ def by_squaring(prover: "Prover", goal: Poly, strict: bool) -> Fact | None:
         squares = prover.settled(large @ large - small @ small)
         is_stated = any(prover.ratio(squares, sign.poly) for sign in prover.having(SEMIDEFINITE, DEFINITE))
         is_simpler = len(_roots(prover, squares)) < len(_roots(prover, goal)) or is_stated
-        if is_simpler and prover.may_be_semidefinite(squares) and (floor := prover.lemma(large, False)):
+        if is_simpler and prover.may_have_sign(squares) and (floor := prover.lemma(large, False)):
             prover.learn(floor)
             if gap := prover.lemma(squares, strict):
                 return root_order(prover, large, small, gap)

@@ -46,6 +46,11 @@ class Structure:
                     self._gaps.setdefault(self._poly(large) - self._poly(small), (large, small))
         return self._terms
 
+    @property
+    def sides(self) -> list[tuple[Poly, Poly]]:
+        """The two sides of each comparison."""
+        return [(self._poly(a), self._poly(b)) for a, b in self._gaps.values()] if self.terms else []
+
     def factorings(self, poly: Poly) -> Iterator[Factoring]:
         term = self.terms.get(poly)
         if isinstance(
@@ -65,6 +70,23 @@ class Structure:
             return Factoring([number(-1), *scalars], matrices)
         whole = Factoring([poly], []) if poly.is_scalar else Factoring([], [poly])
         return whole if self.traced(poly) else next(self.factorings(poly), whole)
+
+    def cycle(self, poly: Poly) -> Factoring | None:
+        """The factors of a matrix, or of the matrix whose trace a scalar is."""
+        scalars, matrices = self.factoring(poly)
+        traces = [factor for factor in scalars if self._under_trace(factor)]
+        if matrices or len(traces) != 1:
+            return Factoring(scalars, matrices) if matrices else None
+        inner, matrices = self.factoring(self._under_trace(traces[0]) or poly)
+        others = [factor for factor in scalars if factor != traces[0]]
+        return Factoring([*others, *inner], matrices) if matrices else None
+
+    def _under_trace(self, value: Poly) -> Poly | None:
+        if (written := self.traced(value)) or not (letter := self._algebra.lone_letter(value)):
+            return written
+        if letter.kind in ("trace", "dimension"):
+            return self._algebra.word(letter.label) if letter.kind == "trace" else identity(letter.label)
+        return None
 
     def summations(self, poly: Poly) -> Iterator[list[Poly]]:
         term = self.terms.get(poly)

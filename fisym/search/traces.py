@@ -4,7 +4,6 @@ from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from fisym.kernel.alphabet import spelling
 from fisym.kernel.polynomials import Poly
 from fisym.kernel.theorems import Fact
 from fisym.search.completion import Use
@@ -82,16 +81,6 @@ class Traces:
             return algebra.trace(sign)
         root = prover.signs.root(weight)
         return algebra.trace(algebra.congruence(sign, root, prover.ranks.injective(root, 0)))
-
-    def untraced(self, value: Poly) -> Poly | None:
-        """The 1 × 1 product that a scalar is."""
-        letter = spelling(value) if list(value.terms.values()) == [1] else ""
-        is_trace = letter in self._algebra.letters and self._algebra.letters[letter].kind == "trace"
-        words = map(self._algebra.word, self.rotations(letter) if is_trace else ())
-        forms = (self._prover.structure.traced(value), *words)
-        return next(
-            (form for form in forms if form and form.shape == (ONE, ONE) and not form.is_wordless), None
-        )
 
     def rotations(self, letter: str) -> list[str]:
         word = self._algebra.letters[letter].label
