@@ -45,7 +45,7 @@ def verify(targets: Sequence[str], examples: int, seed: int, symbolic_only: bool
     """Prove claims, and evaluate them on drawn models."""
     from fisym.render.verdicts import table
 
-    results = _run(targets, examples=examples, seed=seed, symbolic_only=symbolic_only)
+    results = _run(targets, examples=examples, seed=seed, symbolic_only=symbolic_only, derivations=False)
     if json:
         print_json(results.to_json())
     else:
@@ -119,11 +119,15 @@ def latex(targets: Sequence[str], output: str | None, fragment: bool) -> None:
 
 
 def _run(targets: Sequence[str], **options: Any) -> "Results":
+    from fisym.cli.garbage import Sweeper
+
+    sweeper = Sweeper()
     # A suite in Python may print, and standard output is for the results alone.
     with status_line() as status, redirect_stdout(sys.stderr):
 
         def progress(result: "Result", done: int, total: int) -> None:
             status(f"[{done}/{total}] {result.id}")
+            sweeper.sweep()
 
         status("Loading the claims")
         try:

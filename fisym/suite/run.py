@@ -20,17 +20,19 @@ def verify(
     seed: int = 0,
     symbolic_only: bool = False,
     with_lemmas: bool = False,
+    derivations: bool = True,
     progress: Callable[[Result, int, int], None] | None = None,
 ) -> Results:
     """Check claims, chapters or suites, and by default the whole catalogue.
 
     Each proof is also evaluated on `examples` drawn models, unless `symbolic_only`. With `with_lemmas`, the
-    claims that the targets rest on come first.
+    claims that the targets rest on come first. Without `derivations` the results have no `parts`, and a large
+    suite takes less memory.
     """
     if not 0 <= examples <= MAX_EXAMPLES:
         raise InputError(f"The number of examples must lie between 0 and {MAX_EXAMPLES:,}.")
     start = perf_counter()
-    runner = Runner(0 if symbolic_only else examples, seed)
+    runner = Runner(0 if symbolic_only else examples, seed, derivations)
     claims = load(*targets)
     if with_lemmas:
         for claim in claims:

@@ -33,9 +33,9 @@ class Outcome:
 
 
 class Runner:
-    def __init__(self, examples: int, seed: int) -> None:
+    def __init__(self, examples: int, seed: int, derivations: bool = True) -> None:
         """With no examples, only the kernel and exact counterexamples decide."""
-        self._examples, self._seed = examples, seed
+        self._examples, self._seed, self._derivations = examples, seed, derivations
         self.outcomes: dict[Claim, Outcome] = {}
         self._under_way: set[Claim] = set()
         self._with_models: set[Setting] = set()
@@ -58,9 +58,13 @@ class Runner:
                 raise InputError(f"{claim.id} rests on itself.")
             self._under_way.add(claim)
             try:
-                self.outcomes[claim] = self._judge(claim)
+                outcome = self._judge(claim)
             except InputError as error:
-                self.outcomes[claim] = Outcome(claim.result("error", message=str(error)))
+                outcome = Outcome(claim.result("error", message=str(error)))
+            if not self._derivations:
+                # `derive` holds on to every certificate, which a theorem does not need.
+                outcome = replace(outcome, result=replace(outcome.result, derive=tuple))
+            self.outcomes[claim] = outcome
         return self.outcomes[claim]
 
     def _judge(self, claim: Claim) -> Outcome:

@@ -1,8 +1,10 @@
+import gc
 from textwrap import dedent
 
 import pytest
 
 import fisym
+from fisym.search.scope import Scope
 
 HEADER = """\
 from fisym.authoring import *
@@ -63,6 +65,26 @@ def test_a_law_is_printed_with_what_meets_its_hypotheses(verify):
 def test_a_cited_step_of_plain_algebra_is_printed():
     result = fisym.verify("joint-covariance", symbolic_only=True)[0]
     assert "[(b), step 1; a matrix with a null vector is singular]" in str(result)
+
+
+def test_no_search_is_kept_without_derivations(verify):
+    def scopes():
+        gc.collect()
+        return sum(type(thing) is Scope for thing in gc.get_objects())
+
+    source = """
+        @claim("derived", given=COMMUTE)
+        def derived():
+            return calc(A @ B).eq(B @ A, by=COMMUTE)
+        @claim("decided")
+        def decided():
+            return equal((A @ B).T, B.T @ A.T)
+    """
+    before = scopes()
+    lean = verify(source, derivations=False)
+    assert lean.as_expected and scopes() <= before and not lean[0].parts
+    full = verify(source)
+    assert scopes() > before and all(result.parts for result in full)
 
 
 def test_a_false_step_between_true_ends_is_open_with_its_counterexample(verify):
