@@ -1,7 +1,9 @@
+import gc
 import sys
 
 
 def main() -> None:
+    gc.set_threshold(700_000, 1, 1)  # Imports and proofs make many objects and little garbage.
     try:
         # Imported here, so that an early Ctrl-C ends quietly too.
         from fisym.cli.main import run

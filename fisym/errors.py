@@ -1,7 +1,6 @@
 """The error that a user's input can cause."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class InputError(ValueError):
@@ -10,6 +9,8 @@ class InputError(ValueError):
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A sentence, with a leading space, that offers the nearest known names. Empty if none is near."""
+    from difflib import get_close_matches
+
     spellings = {candidate.lower(): candidate for candidate in known}
     wanted = name.lower()
     near = get_close_matches(wanted, spellings, n=3) or [s for s in spellings if wanted and wanted in s][:3]

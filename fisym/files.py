@@ -1,7 +1,6 @@
 """Reading and writing users' files."""
 
 import os
-from pathlib import Path
 
 from fisym.errors import InputError
 
@@ -24,6 +23,8 @@ def read_text(path: str | os.PathLike[str], max_bytes: int) -> str:
 
 def write_whole(path: str | os.PathLike[str], content: str | bytes) -> None:
     """Write a file completely or not at all."""
+    from pathlib import Path
+
     target = Path(path).resolve()
     draft = target.parent / f".{target.name}.{os.getpid()}.part"
     try:

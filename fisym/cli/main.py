@@ -4,24 +4,35 @@ import gc
 import os
 import signal
 import sys
+from importlib import import_module
 from typing import Any
 
 import click
 
 import fisym
-from fisym.cli import claims, examples, identify, limit, report
 from fisym.errors import InputError
 from fisym.layout.console import print_error, spell_what_cannot_be_shown
 
-_COMMANDS = (
-    *(claims.list_claims, claims.verify, claims.show, claims.prove, claims.latex),
-    *(identify.identify, limit.limit, report.report, examples.examples),
-)
+# Each is imported when it is called.
+_COMMANDS = {
+    "list": "claims:list_claims",
+    **{name: f"claims:{name}" for name in ("verify", "show", "prove", "latex")},
+    **{name: f"{name}:{name}" for name in ("identify", "limit", "report", "examples")},
+}
+# A user's suite may leave files open, and Matplotlib a temporary folder.
+_TIDY_AT_EXIT = frozenset(["fisym.suite", "matplotlib"])
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # For an unknown name all are loaded, so that Click can suggest the nearest.
+        for name in [cmd_name] if cmd_name in _COMMANDS else _COMMANDS:
+            module, function = _COMMANDS[name].split(":")
+            self.add_command(getattr(import_module(f"fisym.cli.{module}"), function))
+        return super().get_command(ctx, cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -30,7 +41,7 @@ class _Commands(click.Group):
             sys.exit(130)  # Click would exit with 1, which here means that a claim failed.
 
 
-@click.group(cls=_Commands, commands=_COMMANDS, context_settings={"max_content_width": 100})
+@click.group(cls=_Commands, context_settings={"max_content_width": 100})
 @click.version_option(fisym.__version__, message="fisym %(version)s", help="Print the version.")
 def app() -> None:
     """Prove the algebra of factor indeterminacy."""
@@ -40,7 +51,6 @@ def run() -> None:
     if hasattr(signal, "SIGPIPE"):
         # A reader such as `head` may leave early. Stop quietly then, as other commands do.
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    gc.set_threshold(700_000, 1, 1)  # Imports and proofs make many objects and little garbage.
     # OpenBLAS's idle threads should sleep at once. Spinning, they take the processor from NumPy's own import.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     spell_what_cannot_be_shown()
@@ -48,8 +58,12 @@ def run() -> None:
         try:
             app(prog_name="fisym")
         finally:
-            gc.freeze()  # Nor is it worth a last collection at exit.
+            gc.freeze()  # A last collection at exit is not worth its time.
             print(end="", flush=True)
+    except SystemExit as stop:
+        if not stop.code and _TIDY_AT_EXIT.isdisjoint(sys.modules):
+            os._exit(0)  # All is written, and taking NumPy apart costs as much as a small report.
+        raise
     except OSError as error:
         # Such as a full disk. What is left in the buffer must not fail again at exit.
         sys.stdout = None

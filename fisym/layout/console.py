@@ -3,16 +3,14 @@
 import codecs
 import io
 import math
+import os
 import re
-import shutil
 import sys
 import textwrap
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
-
-from fisym.layout.spelling import spell_out
 
 _SPELLING = "fisym.spell"
 _CONTROLS = {code: "\ufffd" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
@@ -34,15 +32,31 @@ def print_json(document: object) -> None:
 
 def terminal_width() -> int:
     """The width to lay text out in: the terminal's, within what reads well."""
-    return min(max(shutil.get_terminal_size((100, 24)).columns, 30), 100)
+    return min(max(_terminal_columns(100), 30), 100)
+
+
+def _terminal_columns(default: int) -> int:
+    """As `shutil.get_terminal_size`, whose import loads three compression libraries."""
+    with suppress(KeyError, ValueError):
+        if (stated := int(os.environ["COLUMNS"])) > 0:
+            return stated
+    with suppress(OSError):
+        return os.get_terminal_size().columns or default
+    return default
 
 
 def spell_what_cannot_be_shown() -> None:
     """From now on, the standard streams spell out the characters that their encoding lacks."""
-    codecs.register_error(_SPELLING, spell_out)
+    codecs.register_error(_SPELLING, _spell_out)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=_SPELLING)
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    from fisym.layout.spelling import spell_out  # A UTF-8 terminal never needs it.
+
+    return spell_out(error)
 
 
 def _as_shown(text: str) -> str:
@@ -122,7 +136,7 @@ def wrap(text: str, width: int, first: str = "", later: str | None = None) -> li
 def status_line() -> Iterator[Callable[[str], None]]:
     """Shows progress on one line of standard error, only on a terminal, and clears it at the end."""
     live = sys.stderr is not None and sys.stderr.isatty()
-    room = shutil.get_terminal_size().columns - 1
+    room = _terminal_columns(80) - 1
 
     def show(text: str) -> None:
         if live:

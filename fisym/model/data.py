@@ -8,8 +8,8 @@ import numpy as np
 from fisym.errors import InputError
 from fisym.model.entries import as_numbers
 from fisym.model.labels import Names, are_positions, as_names, find_names, labelled, listed
-from fisym.model.linalg import Array, floats, quadratic_rows, row_blocks
-from fisym.model.parameters import Parameters, item_vector
+from fisym.model.linalg import Array, floats, row_blocks
+from fisym.model.parameters import Parameters, item_scales, item_variances, item_vector
 
 
 @dataclass(frozen=True)
@@ -65,18 +65,6 @@ def read_data(source: Any, model: Parameters, mean: Any, sd: Any) -> Data:
         sd = own_sd / np.sqrt(item_variances(model)) if own[1] else sd
     mean = None if mean is None else item_vector(mean, model, "mean")
     return Data(values, index, single, mean, None if sd is None else item_scales(sd, model))
-
-
-def item_scales(sd: Any, model: Parameters) -> Array:
-    scales = item_vector(sd, model, "sd")
-    if scales.min() <= 0:
-        raise InputError(f"The sd of {model.item(int(scales.argmin()))} must be positive.")
-    return scales
-
-
-def item_variances(model: Parameters, items: Any = slice(None)) -> Array:
-    common = quadratic_rows(floats(model.loadings[items]), floats(model.phi))
-    return floats(common + floats(model.uniquenesses[items]))
 
 
 def _values(source: Any, model: Parameters) -> tuple[Array, Any]:

@@ -1,13 +1,12 @@
 """Whether a user's numbers are exact, and their conversion to fractions or to floats."""
 
 from collections.abc import Iterable
-from fractions import Fraction
 from numbers import Integral, Rational
 
 import numpy as np
 
 from fisym.errors import InputError
-from fisym.model.linalg import Array, is_exact
+from fisym.model.linalg import Array, fraction, is_exact
 
 
 def all_exact(arrays: Iterable[Array]) -> bool:
@@ -25,6 +24,8 @@ def all_exact(arrays: Iterable[Array]) -> bool:
 def as_numbers(values: Array, exact: bool, what: str) -> Array:
     """A copy as fractions or as floats."""
     if exact:
+        from fractions import Fraction
+
         entries = [
             value if type(value) is Fraction else Fraction(int(value.numerator), int(value.denominator))
             for value in values.flat
@@ -40,4 +41,4 @@ def as_numbers(values: Array, exact: bool, what: str) -> Array:
 
 def as_fractions(matrix: Array) -> Array:
     """The exact values of fractions or floats."""
-    return np.asarray(np.frompyfunc(Fraction, 1, 1)(matrix))
+    return np.asarray(np.frompyfunc(fraction, 1, 1)(matrix))

@@ -3,26 +3,28 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from fisym.errors import InputError
 from fisym.layout.table import Table
-from fisym.model import data, orientation, regions
 from fisym.model.admissible import require_admissible
 from fisym.model.determinacy import Determinacy
 from fisym.model.entries import all_exact, as_numbers
-from fisym.model.fitted import arguments_of
 from fisym.model.labels import Names, labelled, match_names
 from fisym.model.linalg import Array, floats, inverse, is_exact, product, rank, symmetrized
-from fisym.model.parameters import Parameters, gather, item_vector
-from fisym.model.plausibility import check_scale, require_centred
+from fisym.model.parameters import Parameters, gather, item_scales, item_vector
 from fisym.model.posterior import Posterior, posterior
 from fisym.model.psi import among, as_matrix
-from fisym.model.rivals import Rivals, rivals
-from fisym.model.scoring import Scored, score
 from fisym.model.weights import METHODS, method_name, mixing, obstacle
+
+# What only scores and rotations need is imported by their methods, so that a report starts sooner.
+if TYPE_CHECKING:
+    from fisym.model.orientation import Markers
+    from fisym.model.regions import CredibleBox, CredibleEllipsoid
+    from fisym.model.rivals import Rivals
+    from fisym.model.scoring import Scored
 
 
 class FactorModel:
@@ -50,7 +52,7 @@ class FactorModel:
         require_admissible(parameters, psi_given=psi is not None)
         self._hold(parameters)
         self.mean = None if mean is None else item_vector(mean, parameters, "mean")
-        self.sd = None if sd is None else data.item_scales(sd, parameters)
+        self.sd = None if sd is None else item_scales(sd, parameters)
         assumed = ["No Φ was given, so the factors are taken to be orthogonal."] * (
             phi is None and self.m > 1
         )
@@ -60,6 +62,8 @@ class FactorModel:
     @classmethod
     def from_fitted(cls, fit: Any) -> "FactorModel":
         """The model of a fit from scikit-learn, statsmodels, semopy or factor_analyzer."""
+        from fisym.model.fitted import arguments_of
+
         arguments = arguments_of(fit)
         model = cls(**arguments)
         model.notes = tuple(arguments.get("notes", ()))
@@ -171,27 +175,37 @@ class FactorModel:
 
     def credible_box(
         self, X: Any, level: float = 0.95, *, c: float | None = None, mean: Any = None, sd: Any = None
-    ) -> regions.CredibleBox:
+    ) -> "CredibleBox":
         """For each row, a box that holds at least `level` of the posterior, or is ± `c` of its SDs."""
-        return regions.box(self._score(X, None, mean, sd), self.factors, level, c)
+        from fisym.model.regions import box
+
+        return box(self._score(X, None, mean, sd), self.factors, level, c)
 
     def credible_ellipsoid(
         self, X: Any, level: float = 0.95, *, mean: Any = None, sd: Any = None
-    ) -> regions.CredibleEllipsoid:
+    ) -> "CredibleEllipsoid":
         """For each row, the smallest region that holds `level` of the posterior."""
-        return regions.ellipsoid(self._score(X, None, mean, sd), self.factors, level)
+        from fisym.model.regions import ellipsoid
+
+        return ellipsoid(self._score(X, None, mean, sd), self.factors, level)
 
     def rival_scores(
         self, X: Any, *, seed: "int | np.random.Generator | None" = 0, mean: Any = None, sd: Any = None
-    ) -> Rivals:
+    ) -> "Rivals":
         """Two sets of scores that both satisfy the model, and correlate only γ with each other."""
+        from fisym.model.rivals import rivals
+
         return rivals(self._score(X, None, mean, sd), self.factors, seed)
 
-    def _score(self, X: Any, method: str | None, mean: Any, sd: Any) -> Scored:
+    def _score(self, X: Any, method: str | None, mean: Any, sd: Any) -> "Scored":
         """With no method, the posterior of each row: its regression scores and their covariance."""
+        from fisym.model.data import read_data
+        from fisym.model.plausibility import check_scale, require_centred
+        from fisym.model.scoring import score
+
         name = self._existing(method or "regression")
         model = self.to_float()
-        rows = data.read_data(
+        rows = read_data(
             X, model.parameters, self.mean if mean is None else mean, self.sd if sd is None else sd
         )
         scored = score(rows, model.parameters, model.posterior, name, row_covariances=method is None)
@@ -223,23 +237,27 @@ class FactorModel:
         require_admissible(parameters, psi_given=False)
         return self._with(parameters)
 
-    def normalize(self, kind: str, markers: orientation.Markers = None) -> "FactorModel":
+    def normalize(self, kind: str, markers: "Markers" = None) -> "FactorModel":
         """The equivalent solution with unit_variances, a marker loading of 1 on each factor, orthogonal
         factors (Φ = I), or orthogonal factors with triangular loadings or diagonal_information (J).
         """
+        from fisym.model.orientation import normalizing_matrix
+
         moments = self.posterior.moments
-        return self.transform(orientation.normalizing_matrix(self.parameters, kind, markers, moments))
+        return self.transform(normalizing_matrix(self.parameters, kind, markers, moments))
 
     def transformation_to(self, other: "FactorModel", tolerance: float = 1e-6) -> Array | None:
         """The A for which `self.transform(A)` is `other`, or None if there is none.
 
         Floats may differ by `tolerance`, in standardized units. Two exact models are compared exactly.
         """
+        from fisym.model.orientation import connecting_matrix
+
         target = other.parameters
         order = match_names(self.parameters.items, target.items, "item", "the other model")
         if order is not None:
             target = replace(target, loadings=target.loadings[order], psi=among(target.psi, order))
-        return orientation.connecting_matrix(self.parameters, target, tolerance)
+        return connecting_matrix(self.parameters, target, tolerance)
 
     def __eq__(self, other: object) -> bool:
         return (

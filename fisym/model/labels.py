@@ -18,7 +18,7 @@ Names = tuple[str, ...]
 _POSITION = re.compile(r"(?:[VX]|\[,?)?(\d{1,9})(?:,?\])?")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Labelled:
     values: Array
     rows: Names | None = None

@@ -1,13 +1,11 @@
 """Linear algebra that works alike on float arrays and on object arrays of fractions."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+Array = np.ndarray[Any, np.dtype[Any]]
 
 NEGLIGIBLE = 1e-12
 """An eigenvalue of a float correlation matrix that is this small counts as zero."""
@@ -21,12 +19,18 @@ def floats(array: Array) -> Array:
     return np.asarray(array, dtype=float)
 
 
+def fraction(value: float) -> Any:
+    from fractions import Fraction  # A model of floats never pays for this import.
+
+    return Fraction(value)
+
+
 def identity(size: int, exact: bool) -> Array:
-    return diagonal_matrix(np.full(size, Fraction(1) if exact else 1.0))
+    return diagonal_matrix(np.full(size, fraction(1) if exact else 1.0))
 
 
 def diagonal_matrix(diagonal: Array) -> Array:
-    matrix = np.full((len(diagonal),) * 2, Fraction(0) if is_exact(diagonal) else 0.0)
+    matrix = np.full((len(diagonal),) * 2, fraction(0) if is_exact(diagonal) else 0.0)
     np.fill_diagonal(matrix, diagonal)
     return matrix
 

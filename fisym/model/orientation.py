@@ -7,7 +7,6 @@ from fractions import Fraction
 import numpy as np
 
 from fisym.errors import InputError, did_you_mean
-from fisym.model.data import item_variances
 from fisym.model.labels import as_names, find_names, place_of
 from fisym.model.linalg import (
     Array,
@@ -21,7 +20,7 @@ from fisym.model.linalg import (
     solve,
     unit_diagonal,
 )
-from fisym.model.parameters import Parameters
+from fisym.model.parameters import Parameters, item_variances
 from fisym.model.posterior import Moments
 from fisym.model.psi import as_matrix
 

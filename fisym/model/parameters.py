@@ -16,11 +16,11 @@ from fisym.model.labels import (
     match_names,
     require_distinct,
 )
-from fisym.model.linalg import Array, identity, is_exact, quadratic_rows, symmetrized, unit_diagonal
+from fisym.model.linalg import Array, floats, identity, is_exact, quadratic_rows, symmetrized, unit_diagonal
 from fisym.model.psi import compact, uniquenesses_of
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Parameters:
     """Names are None where the user gave none, and `psi` is a vector where Ψ is diagonal."""
 
@@ -93,6 +93,18 @@ def item_vector(source: Any, parameters: Parameters, what: str) -> Array:
     if not np.isfinite(vector).all():
         raise InputError(f"Every entry of {what} must be a finite number.")
     return vector
+
+
+def item_scales(sd: Any, model: Parameters) -> Array:
+    scales = item_vector(sd, model, "sd")
+    if scales.min() <= 0:
+        raise InputError(f"The sd of {model.item(int(scales.argmin()))} must be positive.")
+    return scales
+
+
+def item_variances(model: Parameters, items: Any = slice(None)) -> Array:
+    common = quadratic_rows(floats(model.loadings[items]), floats(model.phi))
+    return floats(common + floats(model.uniquenesses[items]))
 
 
 def _names(stated: Any, carried: Names | None, count: int, kind: str) -> Names | None:

@@ -6,9 +6,9 @@ from collections.abc import Callable
 import numpy as np
 
 from fisym.errors import InputError
-from fisym.model.data import Data, item_variances
+from fisym.model.data import Data
 from fisym.model.linalg import Array, floats
-from fisym.model.parameters import Parameters
+from fisym.model.parameters import Parameters, item_variances
 
 _SAMPLED = 128
 """How many rows and columns are searched for suspects, which are then judged on all their rows."""

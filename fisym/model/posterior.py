@@ -46,7 +46,7 @@ class Moments(NamedTuple):
         return bool(np.isnan(self.information).any())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Posterior:
     moments: Moments
     _loadings: Array

@@ -16,7 +16,7 @@ _ORDINAL = re.compile(r"\d{1,3}|[IVX]{1,4}")
 _REMARK = re.compile(r"notes?[.:]|table [A-Z]?\d|# [a-z]+ [a-z]+ ", re.IGNORECASE)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Block:
     header: Row | None
     caption: str = ""

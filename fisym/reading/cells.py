@@ -138,7 +138,8 @@ def _separator(lines: Iterable[str]) -> str:
     candidates = "\t;| " if _commas_are_decimal(sample) else "\t;|, "
 
     def cuts(line: str, separator: str) -> bool:
-        return any(len(row.cells) > 1 and any(map(is_number, row.cells)) for row in _split([line], separator))
+        rows = _split([line], separator) if separator in line or separator == " " else ()
+        return any(len(row.cells) > 1 and any(map(is_number, row.cells)) for row in rows)
 
     counts = {separator: sum(cuts(line, separator) for line in sample) for separator in candidates}
     most = max(counts.values())

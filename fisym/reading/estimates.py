@@ -24,7 +24,7 @@ _ORDINAL = (
 _LEVELS = "Each level's numbers treat that level's part of the items as if it were observed."
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Group:
     """The rows of one group or level."""
 

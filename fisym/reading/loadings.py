@@ -36,7 +36,7 @@ _STATISTICS = {"complexity", "msa", "kmo", "skewness", "kurtosis", "stderr", "p-
 _LOADING = re.compile(r".*(?:loading|estimate).*|est|std|lambda|[λβb]")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class LoadingsFile:
     loadings: Labelled
     blank: Array

@@ -15,7 +15,7 @@ from fisym.reading.cells import Row, is_decimal, is_mistyped, is_number, is_whol
 MOST_PARTS = 1_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class NumberTable:
     values: Array
     """NaN marks a blank cell."""

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from fisym.model.data import item_variances
 from fisym.model.factor_model import FactorModel
 from fisym.model.labels import listed
 from fisym.model.linalg import Array
+from fisym.model.parameters import item_variances
 from fisym.model.rounding import rounding_error, variance_tolerance
 
 _FLOOR = 0.005

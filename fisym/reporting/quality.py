@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fisym.model.data import item_variances
 from fisym.model.factor_model import FactorModel
 from fisym.model.linalg import Array, square_root, unit_diagonal
+from fisym.model.parameters import item_variances
 from fisym.model.weights import METHODS, mixing, obstacle
 
 TARGET_RHO = 0.9

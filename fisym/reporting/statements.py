@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from fisym.layout.table import number
-from fisym.model.data import item_variances
 from fisym.model.factor_model import FactorModel
 from fisym.model.labels import listed
 from fisym.model.linalg import Array, row_blocks
+from fisym.model.parameters import item_variances
 from fisym.reporting.claims import Needs, unmet
 
 

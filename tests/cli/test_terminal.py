@@ -51,6 +51,18 @@ def test_a_report_imports_only_what_it_uses():
     modules = imported("report", EXAMPLES / "loadings.csv")
     assert modules & HEAVY == {"numpy"}
     assert not modules & {"numpy.random", "statistics", "json", "html", "fisym.render"}
+    assert not modules & {"fractions", "difflib", "shutil", "fisym.model.scoring", "fisym.model.orientation"}
+
+
+def test_a_file_that_a_suite_leaves_open_is_written_out(cli, tmp_path):
+    log, suite = tmp_path / "log.txt", tmp_path / "mine.py"
+    suite.write_text(
+        "import sys\nfrom fisym.authoring import *\n"
+        f"sys.log = open({str(log)!r}, 'w')\nsys.log.write('kept')\n"
+        "@claim('same')\ndef same():\n    return calc(Phi).eq(Phi)\n"
+    )
+    assert cli("verify", suite, "--symbolic-only").returncode == 0
+    assert log.read_text() == "kept"
 
 
 def test_json_in_pieces_is_what_the_library_writes():
