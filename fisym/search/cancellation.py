@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from fisym.kernel.polynomials import Poly, identity
 from fisym.kernel.theorems import Fact
 from fisym.kernel.translation import DEFINITE, SEMIDEFINITE, ZERO
-from fisym.search import cone
 from fisym.search.algebra import is_square
 from fisym.search.words import distinct, stems, subwords, words_in
 
@@ -43,8 +42,16 @@ def vanishing_squares(prover: "Prover", goal: Poly) -> None:
         for sign in [algebra.of_order("identity", frame.shape[0]), *signs]:
             if sign.poly.shape[1] == frame.shape[0]:
                 vanish(prover, sign, frame, by_order=frame in whole or frame.constant == 1)
-    if is_square(goal) and (own := cone.search(prover, goal, False, 1)):
+    if is_square(goal) and (own := prover.sign(goal, False, 1)):
         vanish(prover, own, identity(goal.shape[0]), by_order=True)
+
+
+def empty_corners(prover: "Prover", goal: Poly) -> None:
+    """Where a semidefinite block matrix has a zero on its diagonal, that whole column is zero."""
+    for sign in prover.having(SEMIDEFINITE):
+        sizes = prover.algebra.partition_of(prover.equations.normal(sign.poly))
+        for slot in prover.algebra.alphabet.slots(sizes) if sizes else ():
+            vanish(prover, sign, slot, by_order=False)
 
 
 def _cores(prover: "Prover", poly: Poly) -> list[Poly]:
@@ -67,7 +74,7 @@ def vanish(prover: "Prover", sign: Fact, frame: Poly, by_order: bool) -> None:
         nothing = prover.signs.of(Poly({}, negated.shape))
         bound = nothing and prover.transport(nothing, negated, effort=0)
     else:
-        bound = cone.search(prover, negated, False, 1) if by_order else None
+        bound = prover.sign(negated, False, 1) if by_order else None
     if bound:
         prover.equations.add(
             algebra.law("vanishing", algebra.weak(sign), algebra.weak(bound), P=sign.poly, A=frame)

@@ -1,9 +1,10 @@
-"""An invertible scalar or matrix has no factor that is zero."""
+"""What the rank or sign of a whole says about its parts."""
 
 from typing import TYPE_CHECKING
 
 from fisym.kernel.polynomials import Poly, identity
 from fisym.kernel.theorems import Fact
+from fisym.kernel.translation import DEFINITE, SEMIDEFINITE
 from fisym.search.algebra import is_square, scalar, total
 from fisym.terms.dimensions import ONE
 
@@ -18,6 +19,18 @@ def learn_factors(prover: "Prover", goal: Poly) -> None:
             _under_determinants(prover, rank)
             if rank.poly.shape == (ONE, ONE):
                 _column_factors(prover, rank)
+
+
+def learn_corners(prover: "Prover", goal: Poly) -> None:
+    """The blocks on the diagonal of a block matrix have its sign."""
+    algebra = prover.algebra
+    for sign in prover.having(SEMIDEFINITE, DEFINITE):
+        sizes = algebra.partition_of(prover.equations.normal(sign.poly))
+        for slot in algebra.alphabet.slots(sizes) if sizes and prover.is_new("corners", sign) else ():
+            corner = algebra.congruence(sign, slot, prover.ranks.injective(slot, 0))
+            block = prover.equations.normal(corner.poly)
+            if block.constant is None and (moved := prover.transport(corner, block, effort=0)):
+                prover.learn(moved)
 
 
 def _scalar_factors(prover: "Prover", rank: Fact) -> None:

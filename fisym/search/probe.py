@@ -133,9 +133,9 @@ def _models(hypotheses: Sequence[Relation], subjects: Sequence[Relation]) -> Ite
     # Tall matrices leave room for every product and block of them to have full rank.
     widths = {variable.size[1] for variable in plan.shown.variables if variable.size[0] != variable.size[1]}
     tall = tuple(2 if name in widths else 3 + len(widths) for name in plan.sizes.names)
-    choices[:0] = [tall] * plan.sizes.allows(tall)
-    # Sizes of 1 hide most mistakes, so they come last.
-    for sizes in sorted(choices, key=lambda sizes: sizes.count(1)):
+    # Sizes of 1 and equal sizes hide most mistakes, so they come last.
+    choices.sort(key=lambda sizes: (sizes.count(1), -len(set(sizes))))
+    for sizes in [tall] * plan.sizes.allows(tall) + choices:
         candidates = [builder.attempt(sizes, style) for style in _STYLES if sum(sizes) <= _LARGEST_ORDER]
         if any(candidates):
             yield [candidate.instance() for candidate in candidates if candidate]

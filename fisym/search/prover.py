@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING
 from fisym.kernel.polynomials import Poly
 from fisym.kernel.theorems import Fact
 from fisym.kernel.translation import DEFINITE, INJECTIVE, NONZERO, SEMIDEFINITE, ZERO, Judgement
-from fisym.search import cancellation, commutation, cone, conjectures, determinants, factors, nesting, roots
+from fisym.search import (
+    cancellation,
+    commutation,
+    cone,
+    determinants,
+    factors,
+    nesting,
+    null_guesses,
+    root_guesses,
+    roots,
+)
 from fisym.search.completion import Use
 from fisym.search.equations import Equations
 from fisym.search.ranks import Ranks
@@ -29,21 +39,24 @@ _TACTICS: tuple[Callable[["Prover", Poly], None], ...] = (
     commutation.diagonals,
     commutation.one_sided_inverses,
     roots.equal_arguments,
+    factors.learn_corners,
     determinants.relate,
     roots.commute,
     roots.identify,
     nesting.flatten,
     factors.learn_factors,
+    cancellation.empty_corners,
     cancellation.cancel,
     cancellation.bring_inverses,
     cancellation.vanishing_squares,
     cancellation.find_inverses,
 )
+# These ask the probe, so they wait until the others have failed once.
 _GUESSING = (
-    conjectures.equal_roots,
-    conjectures.equal_sides,
-    conjectures.equal_words,
-    conjectures.null_vectors,
+    root_guesses.equal_sides,
+    root_guesses.equal_roots,
+    null_guesses.equal_words,
+    null_guesses.null_vectors,
     roots.bring_squares,
 )
 

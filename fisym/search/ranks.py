@@ -6,7 +6,6 @@ from fisym.kernel.alphabet import spelling
 from fisym.kernel.polynomials import Poly, identity, number
 from fisym.kernel.theorems import Fact
 from fisym.kernel.translation import DEFINITE, INJECTIVE, NONZERO, SEMIDEFINITE, ZERO
-from fisym.search import cone
 from fisym.search.algebra import is_square, product, scalar_product
 from fisym.search.linear import solve
 from fisym.search.words import extensions
@@ -129,9 +128,10 @@ class Ranks:
         if letter and letter.kind == "inverse":
             return letter.arguments[0]
         scalars, matrices = self._prover.structure.factoring(matrix)
-        if scalars and len(matrices) == 1:
+        if scalars and len(matrices) == 1 and (INJECTIVE, (matrix,)) not in self._prover.scope.paid:
             factor, rest = self.inverse(scalar_product(scalars)), self.inverse(matrices[0])
-            return factor and rest and rest.scaled(factor)
+            if factor and rest:
+                return rest.scaled(factor)
         equal = (known for known in self.all_known() if self._prover.ratio(matrix, known.poly) == 1)
         rank = self.injective(matrix, 0) or next(equal, None)
         return self._prover.equations.invert(rank) if rank else None
@@ -274,6 +274,6 @@ class Ranks:
         if flipped == poly:
             candidates += [(identity(poly.shape[0]), poly), (-identity(poly.shape[0]), -poly)]
         for left, image in candidates:
-            if sign := cone.search(self._prover, image, True, 1):
+            if sign := self._prover.sign(image, True, 1):
                 return self.right_factor(self._algebra.law("definite-invertible", sign, P=image), left, poly)
         return None

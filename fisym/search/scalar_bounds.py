@@ -69,7 +69,7 @@ def _bounds(prover: "Prover", form: Poly) -> Iterator[_Bound]:
     linear = [poly for poly in written if poly.terms and all(len(s) == 1 for _, s in poly.terms)]
     values = list(dict.fromkeys([*atoms, *linear]))[:14]
     instances = islice(_cauchy_schwarz(prover, form, values), 30 * form.is_scalar)
-    for fact in (*_stated(prover), *instances):
+    for fact in (*_stated(prover), *_of_products(prover, atoms * form.is_scalar), *instances):
         yield fact.poly, partial(next, iter([fact]), fact)
     for letter in prover.equations.of_kind("dimension"):
         yield (
@@ -91,6 +91,19 @@ def _stated(prover: "Prover") -> Iterator[Fact]:
             prover.equations.notice(value)
             determinants.relate(prover, value)
             yield from filter(None, [prover.signs.of(value)])
+
+
+def _of_products(prover: "Prover", atoms: list[Poly]) -> Iterator[Fact]:
+    """tr M² lies between (tr M)²/n and (tr M)², for M = √S T √S with the eigenvalues of ST."""
+    algebra = prover.algebra
+    for atom in atoms:
+        _, factors = prover.structure.cycle(atom) or ([], [])
+        weight = prover.signs.of(factors[0]) if len(factors) > 1 else None
+        if weight and (sign := prover.signs.of(product(factors[1:]))):
+            inner = algebra.congruence(sign, prover.signs.root(weight))
+            unit = algebra.weak(algebra.of_order("identity", inner.poly.shape[0]))
+            yield algebra.law("cauchy-schwarz", unit, P=unit.poly, A=unit.poly, B=inner.poly)
+            yield prover.traces.of_product(inner, algebra.law("trace-bound", inner, P=inner.poly))
 
 
 def _cauchy_schwarz(prover: "Prover", form: Poly, values: list[Poly]) -> Iterator[Fact]:

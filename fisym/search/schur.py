@@ -46,7 +46,7 @@ def by_the_other_complement(prover: "Prover", goal: Poly, strict: bool) -> Fact 
         is_simple = len(rest.terms) == 1 or rest in prover.structure.terms or ONE in frame.shape
         if not (rest.terms and is_simple and prover.is_new("complement", rest, middle)):
             continue
-        sign = prover.budget.within(prover.budget.left // 4, partial(prover.lemma, rest, True))
+        sign = prover.budget.within(prover.budget.left // 12, partial(prover.lemma, rest, True))
         if not sign:
             continue
         prover.learn(sign)

@@ -10,6 +10,7 @@ from fisym.errors import InputError
 from fisym.kernel.polynomials import Rejected, TooLarge
 from fisym.kernel.theorems import Fact, Theorem
 from fisym.numeric.exact import Meter
+from fisym.records.proofs import Part
 from fisym.search.automatic import find_proof, is_matrix_root, open_scope
 from fisym.search.budget import STEPS
 from fisym.search.counterexample_descent import is_inequality
@@ -18,7 +19,7 @@ from fisym.search.models import find_model
 from fisym.search.near_misses import NearMiss, slips, special_cases
 from fisym.search.scope import Scope
 from fisym.suite.claims import Claim
-from fisym.suite.results import Part, Result
+from fisym.suite.results import Result
 from fisym.terms.relations import Comparison, Relation, symmetric
 from fisym.terms.setting import Setting, given
 

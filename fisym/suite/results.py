@@ -1,8 +1,5 @@
 """What `verify` and `prove` return: records that display themselves in a terminal and in a notebook."""
 
-from fisym.records.proofs import Line as Line
-from fisym.records.proofs import Part as Part
-from fisym.records.proofs import Reason as Reason
 from fisym.records.verdicts import Record, Records
 
 

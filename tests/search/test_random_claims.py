@@ -1,6 +1,6 @@
 """No random claim is both proved and false, or refuted by values that do not refute it.
 
-To run N claims from a seed: python -m tests.search.test_random_claims N [SEED]
+To run N claims from a seed: python -m tests.search.test_random_claims N [SEED [STEPS]]
 """
 
 import ast
@@ -139,11 +139,11 @@ def is_counterexample(claim, found):
         return True
 
 
-def kernel_theorem(statement):
+def kernel_theorem(statement, steps):
     """Asks the proof search directly, since `prove` would let no claim through that it can refute."""
     try:
         scope = open_scope(statement.setting.hypotheses, statement.links)
-        fact = find_proof(scope, statement.links[0], STEPS)
+        fact = find_proof(scope, statement.links[0], steps)
     except InputError:
         return None
     if fact is None:
@@ -156,9 +156,9 @@ def kernel_theorem(statement):
     return theorem, conditions
 
 
-def judge(claim, statement, random):
+def judge(claim, statement, random, steps=STEPS):
     """What became of the claim. Fails an assertion if fisym was wrong about it."""
-    proof = kernel_theorem(statement)
+    proof = kernel_theorem(statement, steps)
     seen = set()
     for truth in truths(claim, random):
         seen.add(truth)
@@ -211,7 +211,7 @@ def test_prove_agrees_with_the_models():
 
 
 def test_the_judge_would_notice_a_wrong_proof(monkeypatch):
-    monkeypatch.setattr(sys.modules[__name__], "kernel_theorem", lambda statement: (None, {"a condition"}))
+    monkeypatch.setattr(sys.modules[__name__], "kernel_theorem", lambda *_: (None, {"a condition"}))
     noticed = 0
     for claim, statement, random in islice(well_formed_claims(2), 60):
         try:
@@ -226,12 +226,12 @@ def test_the_rules_cover_each_kind_of_term():
         assert any(word in rule for rule in RIGHT) and any(word in rule for rule in WRONG), word
 
 
-def main(claims, seed=0):
+def main(claims, seed=0, steps=STEPS):
     """Prints each fault, and each claim that was meant to be true and was not proved. Then the counts."""
     counts = Counter()
     for claim, statement, random in islice(well_formed_claims(seed), claims):
         try:
-            outcome = judge(claim, statement, random)
+            outcome = judge(claim, statement, random, steps)
         except Exception as error:
             outcome = f"FAULT {type(error).__name__}: {error}"
         if outcome.startswith("FAULT") or (claim.meant_true and not outcome.startswith("proved")):

@@ -10,8 +10,8 @@ narration    decides what each part is, and what its steps cite
 from collections.abc import Sequence
 
 from fisym.kernel.theorems import Fact
+from fisym.records.proofs import Part
 from fisym.search.scope import Scope
-from fisym.suite.results import Part
 from fisym.terms.relations import Relation
 
 

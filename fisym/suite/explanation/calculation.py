@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from fisym.kernel.polynomials import Poly, Rejected, Terms, collect
 from fisym.kernel.theorems import Fact
+from fisym.records.proofs import Line, Reason
 from fisym.search.scope import Scope
 from fisym.suite.explanation.cancelling import Cancelling
 from fisym.suite.explanation.chains import Chains, Move, length
 from fisym.suite.explanation.spelling import Speller, alike, product, summands, total
 from fisym.suite.reasons import TRACES, law_of, pruned
-from fisym.suite.results import Line, Reason
 from fisym.terms.dimensions import OMEGA
 from fisym.terms.nodes import Negative, Term, Trace
 from fisym.terms.relations import Comparison, Property, Relation, equal

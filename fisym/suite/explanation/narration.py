@@ -10,13 +10,13 @@ from fisym.kernel.polynomials import Poly, Rejected
 from fisym.kernel.theorems import Fact
 from fisym.kernel.translation import DEFINITE, INJECTIVE, SEMIDEFINITE, ZERO
 from fisym.kernel.workspace import Multiple
+from fisym.records.proofs import Line, Part, Reason
 from fisym.search.budget import Exhausted
 from fisym.search.scope import Scope
 from fisym.suite.explanation.calculation import MERGED, Calculator, confirm
 from fisym.suite.explanation.chains import TooLong, is_derived, length
 from fisym.suite.explanation.spelling import Speller, alike, product, total
 from fisym.suite.reasons import below, inherited_sign, is_inverse_law, law_of, own_reason, pruned, reasons
-from fisym.suite.results import Line, Part, Reason
 from fisym.terms.dimensions import OMEGA, ONE
 from fisym.terms.nodes import Covariance, Identity, Negative, Term, Trace, Zero, is_literal_zero
 from fisym.terms.relations import Comparison, Property, Relation

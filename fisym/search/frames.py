@@ -1,0 +1,34 @@
+"""The matrices B that may stand in a term B'PB."""
+
+from typing import TYPE_CHECKING
+
+from fisym.kernel.polynomials import Poly, identity
+from fisym.search.algebra import product, scalar
+from fisym.search.words import distinct, words_in
+
+if TYPE_CHECKING:
+    from fisym.search.prover import Prover
+
+
+def frames_for(prover: "Prover", goal: Poly, thorough: bool = False) -> list[Poly]:
+    """The endings of the goal's words, and of the products that the author wrote."""
+    normal, terms = prover.normal(goal), prover.structure.terms
+    words = words_in(prover, goal, normal)
+    endings = dict.fromkeys(word[-size:] for word in words for size in range(1, len(word) + 1))
+    frames = [prover.algebra.word(ending) for ending in sorted(endings, key=len)[:80]]
+    written = [goal] * thorough + [
+        product(matrices[cut:])
+        for poly in terms
+        for _, matrices in prover.structure.factorings(poly)
+        for cut in range(len(matrices) if thorough or len(matrices) > 1 else 0)
+    ]
+    written += [poly for poly in terms if thorough and len(poly.terms) > 1]
+    if not goal.is_scalar:
+        frames, written = ([f for f in some if f.shape[1] == goal.shape[1]] for some in (frames, written))
+    sizes = dict.fromkeys([goal.shape[1], *(frame.shape[1] for frame in frames)])
+    frames = [*map(identity, sizes), *frames, *written[:30]]
+    if thorough and (not goal.is_scalar or any(len(s) > 1 for _, s in normal.terms)):
+        halves = dict.fromkeys(s[:size] for _, s in normal.terms for size in range(1, (len(s) + 3) // 2))
+        halves.update(dict.fromkeys(letter for _, s in normal.terms for letter in s))
+        frames += [frame.scaled(scalar(half)) for frame in frames[:6] for half in list(halves)[:8]]
+    return distinct(prover, frames)
