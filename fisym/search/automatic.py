@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from fisym.errors import InputError
+from fisym.kernel.alphabet import spelling
 from fisym.kernel.polynomials import TooLarge
 from fisym.kernel.theorems import Fact
 from fisym.kernel.translation import DEFINITE, SEMIDEFINITE
@@ -11,6 +12,7 @@ from fisym.search import entries
 from fisym.search.budget import Budget, Exhausted
 from fisym.search.prover import Prover
 from fisym.search.scope import Scope
+from fisym.search.unfolding import unfolded
 from fisym.terms.nodes import Zero
 from fisym.terms.relations import Comparison, Relation, symmetric
 
@@ -74,4 +76,16 @@ def _effort(scope: Scope, debt: Relation, effort: int) -> int:
     """A root's sign is worth a search. An inverse's is, only if something is definite."""
     if isinstance(debt, Comparison):
         return 2
-    return effort if scope.prover.having(DEFINITE, SEMIDEFINITE) else 0
+    return effort if scope.prover.having(DEFINITE, SEMIDEFINITE) and not _may_be_zero(scope, debt) else 0
+
+
+def _may_be_zero(scope: Scope, debt: Relation) -> bool:
+    """Whether each term of the matrix has as a factor some variable about which nothing is assumed."""
+    algebra = scope.algebra
+    free = debt.variables.difference(*[hypothesis.variables for hypothesis in scope.assumed])
+    letters = {spelling(algebra.alphabet.variable(variable)) for variable in free}
+    terms = unfolded(algebra, scope.judgement(debt)[1][0]).terms if free else ()
+    return bool(free) and all(
+        letters.intersection(word + algebra.alphabet.transpose_word(word) + scalars)
+        for word, scalars in terms
+    )

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from fisym.search.prover import Prover
 
 # The most products B'PC to reduce. A late stage first says how many letters are added to a frame's left.
+_FIRST_PAIRS = {1: 0, 2: 80}
 _EARLY_PAIRS = (150, 800)
 _LATE_PAIRS = ((0, 800), (1, 2500), (2, 7000), (3, 16_000))
 _MOST_FRAMES = 150
@@ -49,7 +50,7 @@ def _stages(prover: "Prover", goal: Poly, strict: bool, effort: int) -> Iterator
     if effort == 2 and goal.shape == (ONE, ONE):
         yield prover.glance(goal, strict)
     else:
-        yield squares.solve([*plain, *bases.stated(prover)], frames_for(prover, goal), 0)
+        yield squares.solve([*plain, *bases.stated(prover)], frames_for(prover, goal), _FIRST_PAIRS[effort])
     if effort < 2:
         return
     yield scalars.by_factoring(prover, goal, strict)
