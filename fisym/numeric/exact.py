@@ -20,6 +20,8 @@ from fisym.numeric.roots import semidefinite_root
 from fisym.terms.dimensions import Dim, summands
 
 BITS = 512
+CONFIRMING_BITS = 32 * BITS
+"""Agreement to a quarter of this is closer than any number that a claim can spell out."""
 MAX_HEIGHT = 100_000
 """The bits that one number may have."""
 MAX_ORDER = 500
@@ -185,6 +187,8 @@ class Exact:
         if not symmetric:
             return symmetric
         if is_exact(gap):
+            if gap.nrows() > 2 * SMALL_ORDER:  # Long numbers then make the characteristic polynomial dear.
+                self._meter.spend(gap.nrows() ** 3 * (matrices.height(gap) // 32) // 20)
             return least_eigenvalue_sign(gap) >= strictly
         middle = centre(gap)
         middle = (middle + middle.transpose()) / 2

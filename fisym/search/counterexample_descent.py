@@ -9,7 +9,8 @@ from fisym.numeric import Undecided, Undefined
 from fisym.numeric.matrices import Mat, centre, is_exact
 from fisym.search.model_builder import Builder, Candidate
 from fisym.search.model_equations import free_cells, unit_change
-from fisym.terms.nodes import Coordinate
+from fisym.terms.dimensions import ONE
+from fisym.terms.nodes import Coordinate, Matrix
 from fisym.terms.relations import Comparison, Relation
 
 _MOVES = 400
@@ -21,6 +22,16 @@ _LENGTHS = [
 
 def is_inequality(relation: Relation) -> bool:
     return isinstance(relation, Comparison) and relation.sign[0] in "<>"
+
+
+def violation(inequality: Relation) -> Relation:
+    """A relation that can hold just where the inequality fails in some direction, which is a new variable."""
+    is_forward = isinstance(inequality, Comparison) and inequality.sign[0] == ">"
+    larger, smaller = inequality.operands[:: 1 if is_forward else -1]
+    if not larger.shape:
+        return larger < smaller
+    direction = Matrix("the direction", larger.shape[0], ONE)
+    return direction.T @ (larger - smaller) @ direction < 0
 
 
 def descended(start: Candidate, inequality: Relation, builder: Builder, random: Random) -> Candidate:

@@ -9,16 +9,13 @@ from flint import fmpq_mat
 
 from fisym.numeric import Instance, Undecided, Undefined
 from fisym.numeric.evaluator import Evaluator
-from fisym.numeric.exact import BITS, Exact
+from fisym.numeric.exact import BITS, CONFIRMING_BITS, Exact
 from fisym.numeric.instance import Rows, as_text
 from fisym.numeric.matrices import Mat, centre, identity, is_exact
 from fisym.search.model_sources import is_gaussian
 from fisym.terms.nodes import Covariance, Term
 from fisym.terms.relations import Comparison, Relation
 from fisym.terms.setting import Setting
-
-# Agreement to a quarter of this is closer than any number that a claim can spell out.
-_CONFIRMING_BITS = 32 * BITS
 
 
 @dataclass(frozen=True)
@@ -49,7 +46,7 @@ def confirmed(
 ) -> Counterexample | None:
     """As `refutes`, where `debts` must hold too. It starts afresh from the instance's values."""
     hypotheses = [h for h in setting.hypotheses if not is_gaussian(h)]
-    for bits in (BITS, _CONFIRMING_BITS):
+    for bits in (BITS, CONFIRMING_BITS):
         algebra = Exact(instance.dimensions, bits)
         evaluator = instance.evaluator(algebra)
         try:

@@ -8,14 +8,14 @@ from typing import Literal
 
 from fisym.numeric import Undecided, Undefined
 from fisym.numeric.exact import Meter
-from fisym.search.counterexample_descent import descended, is_inequality
+from fisym.search.counterexample_descent import descended, is_inequality, violation
 from fisym.search.counterexample_report import Counterexample, confirmed, refutes
 from fisym.search.counterexample_shrinking import Shrinker
 from fisym.search.model_builder import ALL_STYLES, Builder, Candidate
 from fisym.search.model_plan import plan_for
 from fisym.search.model_sizes import SizeChoices, Sizes
 from fisym.terms.relations import Relation
-from fisym.terms.setting import Setting
+from fisym.terms.setting import Setting, given
 
 __all__ = ["Counterexample", "Search", "find_counterexample", "refutes", "survives"]
 
@@ -39,6 +39,7 @@ _BUDGETS = {
 _EARLIER_LINK_STEPS, _EARLIER_LINK_INSTANCES = 25_000, 200
 _NEAR_MISS_STEPS = 5000
 _DESCENT_STEPS = 300_000
+_SOLVING_STEPS, _SOLVED_INSTANCES = 1_000_000, 300
 _SHIFT_STEPS = 60_000
 _SHIFT_ORDERS = range(6, 13)
 _SHIFTS_AT_AN_ORDER = 16
@@ -79,6 +80,7 @@ class Search:
     ) -> None:
         self._setting = setting
         self._relations = relations
+        self._inequalities = {place: link for place, link in enumerate(relations) if is_inequality(link)}
         self.meter = Meter()
         self.instances = 0
         self.has_model = False
@@ -90,6 +92,7 @@ class Search:
         if with_recipes_dropped and setting.recipes:  # Recipes may reach only some of the models.
             plans.append(plan_for(Setting(setting.hypotheses), relations, coupled=True))
         builders = [Builder(plan, random, self.meter) for plan in dict.fromkeys(plans) if plan.sizes.smallest]
+        self._builders = builders
         self._turns = cycle([(builder, _schedule(builder.plan.sizes, random)) for builder in builders])
 
     def find(self, effort: Effort) -> Counterexample | None:
@@ -98,7 +101,7 @@ class Search:
         steps, instances = budget.steps - self.meter.spent, budget.instances - self.instances
         found = self.run(steps, instances, len(self._relations))
         if not found and effort == "thorough":
-            found = self._descend() or self._try_shifts()
+            found = self._descend() or self._try_shifts() or self._make_up_for_solving()
         if not found:
             return None
         while found.place and (
@@ -128,10 +131,31 @@ class Search:
 
     def _first_failure(self, candidate: Candidate, builder: Builder, links: int) -> _Failure | None:
         self.instances += 1
-        self.has_model = self.has_model or candidate.is_exact
+        self.has_model = self.has_model or (candidate.is_exact and candidate.is_confirmed())
         for place, relation in enumerate(self._relations[:links]):
             if self._breaks(candidate, relation):
                 return _Failure(place, candidate, builder)
+        return None
+
+    def _make_up_for_solving(self) -> _Failure | None:
+        """An instance that must be solved for costs as much as dozens of drawn ones, so few were seen."""
+        if not any(builder.has_solved_jointly for builder in self._builders):
+            return None
+        instances = _SOLVED_INSTANCES - self.instances
+        return self._solve_for_a_failure() or self.run(_SOLVING_STEPS, instances, len(self._relations))
+
+    def _solve_for_a_failure(self) -> _Failure | None:
+        """The solver keeps clear of the edges of the hypotheses, where many a false inequality fails."""
+        builder = self._builders[0]
+        for place, relation in self._inequalities.items():
+            self.meter.limit = self.meter.spent + _DESCENT_STEPS // len(self._inequalities)
+            plan = plan_for(given(self._setting, violation(relation)), self._relations, coupled=True)
+            violator = Builder(plan, self._random, self.meter)
+            while plan.sizes.smallest and self.meter.spent < self.meter.limit:
+                found = violator.attempt(plan.sizes.pick(self._random, 3), "generic", tries=1)
+                candidate = found and builder.attempt(found.sizes, "generic", 0, found.drawn)
+                if candidate and self._breaks(candidate, relation):
+                    return _Failure(place, candidate, builder)
         return None
 
     def _try_shifts(self) -> _Failure | None:
@@ -149,10 +173,8 @@ class Search:
 
     def _descend(self) -> _Failure | None:
         """Follows each inequality's margin down, to failures in regions too narrow to hit by chance."""
-        places = [place for place, relation in enumerate(self._relations) if is_inequality(relation)]
-        for place in places if self.instances else ():
-            relation = self._relations[place]
-            self.meter.limit = self.meter.spent + _DESCENT_STEPS // len(places)
+        for place, relation in self._inequalities.items() if self.instances else ():
+            self.meter.limit = self.meter.spent + _DESCENT_STEPS // len(self._inequalities)
             for builder, _ in self._turns:
                 if self.meter.spent >= self.meter.limit:
                     break

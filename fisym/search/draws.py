@@ -6,12 +6,14 @@ from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mat
 
-from fisym.numeric.matrices import Mat, diagonal_matrix, diagonal_of, identity
+from fisym.numeric.matrices import Mat, diagonal_matrix, diagonal_of, identity, is_exact
 
 Traits: TypeAlias = frozenset[str]
 """Names of properties, and "pd", "psd", "coordinate", "scalar" and "square-of-rational"."""
 
 SYMMETRIC_TRAITS = frozenset(["symmetric", "pd", "psd"])
+BUILT_IN_TRAITS = frozenset(["orthogonal", "coordinate"])
+"""No change of single entries keeps these."""
 _RANK_TRAITS = frozenset(["invertible", "full-column-rank"])
 
 _GENERIC = (1, 2, 3, 4, 5, -1, -2, -3, -4)
@@ -61,6 +63,16 @@ STYLES: dict[str, Callable[[Random, int, int], Mat]] = {
     "diagonal": _diagonal,
     "graded": _graded,
 }
+GENERIC_STYLES = ("generic", "fractions")
+"""Their instances should have no structure but what the hypotheses force."""
+
+
+def is_special(matrix: Mat) -> bool:
+    """Whether it is larger than 1 × 1, and zero or a multiple of the identity."""
+    rows, columns = matrix.nrows(), matrix.ncols()
+    if rows * columns == 1 or not is_exact(matrix):
+        return False
+    return bool(matrix == (identity(rows) * matrix[0, 0] if rows == columns else fmpq_mat(rows, columns)))
 
 
 def draw_matrix(random: Random, rows: int, columns: int, traits: Traits, style: str = "generic") -> Mat:
@@ -124,8 +136,8 @@ def _orthogonal_with(random: Random, order: int, traits: Traits, style: str) -> 
     return turn * signs * turn.transpose() if "symmetric" in traits else turn * signs
 
 
-def rotation(random: Random, order: int) -> Mat:
-    """The Cayley transform of a skew matrix."""
+def rotation(random: Random, order: int, divisor: int = 2) -> Mat:
+    """The Cayley transform of a skew matrix. The larger the divisor, the nearer it is to I."""
     half = generic(random, order, order)
-    skew = (half - half.transpose()) / 2
+    skew = (half - half.transpose()) / divisor
     return (identity(order) + skew).solve(identity(order) - skew)

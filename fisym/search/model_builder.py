@@ -1,28 +1,35 @@
-"""One attempt at an instance: each variable in turn gets a value that meets the conditions it completes."""
+"""One attempt at an instance: each variable in turn gets a value that meets the conditions it completes.
 
-from collections.abc import Callable, Iterator, Mapping
+Where that fails, the variables are solved for all at once.
+"""
+
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import permutations
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
 from fisym.numeric import Instance, Undecided, Undefined
 from fisym.numeric.evaluator import Evaluator
-from fisym.numeric.exact import BITS, SMALL_ORDER, Exact, Meter
+from fisym.numeric.exact import BITS, CONFIRMING_BITS, SMALL_ORDER, Exact, Meter
 from fisym.numeric.matrices import Mat, is_exact
 from fisym.search.draw_families import draw_shift, draw_structured
-from fisym.search.draws import STYLES, SYMMETRIC_TRAITS, draw_matrix
-from fisym.search.model_contents import is_equation, is_zero
+from fisym.search.draws import GENERIC_STYLES, STYLES, SYMMETRIC_TRAITS, draw_matrix, is_special
+from fisym.search.model_contents import as_comparisons, is_equation, is_zero
 from fisym.search.model_curves import solve_on_a_curve
 from fisym.search.model_equations import is_affine, solve_affine
+from fisym.search.model_pacing import Pacing
 from fisym.search.model_plan import Plan, Step
 from fisym.search.model_sizes import Sizes
 from fisym.terms.nodes import Variable
-from fisym.terms.relations import Comparison, Property, Relation, equal
+from fisym.terms.relations import Comparison, Relation
+
+if TYPE_CHECKING:
+    from fisym.search.model_joint import JointSolver
 
 PLAIN_STYLES = tuple(STYLES)
 ALL_STYLES = (*PLAIN_STYLES, "structured", "structured", "structured", "scaled", "scaled", "faint")
@@ -45,6 +52,21 @@ class Candidate:
     @property
     def is_exact(self) -> bool:
         return all(map(is_exact, map(self.evaluator.known.__getitem__, self.plan.shown.variables)))
+
+    @property
+    def is_degenerate(self) -> bool:
+        return any(map(is_special, self.drawn.values()))
+
+    def is_confirmed(self) -> bool:
+        """Whether the conditions that held only within rounding also hold at a far higher precision."""
+        algebra: Any = self.evaluator.algebra
+        if not (algebra.rounded and self.is_exact):
+            return True
+        precise = self.instance().evaluator(Exact(self.plan.dimensions(self.sizes), CONFIRMING_BITS))
+        shown = [c for c in self.plan.conditions if c.variables.issubset(self.plan.shown.variables)]
+        with suppress(Undefined, Undecided):
+            return all(map(precise.truth, shown))
+        return False
 
     def instance(self) -> Instance:
         values = {variable: self.evaluator.known[variable] for variable in self.plan.shown.variables}
@@ -77,7 +99,8 @@ class Builder:
         self._meter = meter
         self._order = tuple(plan.traits)
         self._stages: dict[tuple[Variable, ...], list[_Stage]] = {}
-        self._has_solved = False
+        self._has_solved = self._has_strayed = False
+        self._pacing = Pacing(random)
         self.allows_irrationals = False
 
     def attempt(
@@ -87,6 +110,49 @@ class Builder:
         if not self.plan.sizes.allows(sizes):  # This settles the conditions without variables.
             return None
         fixed = fixed or {}
+        if not tries or style == "shift" or self.plan.sources.noises:
+            return self._in_turn(sizes, style, tries, fixed)
+        pacing, is_generic = self._pacing, style in GENERIC_STYLES
+        solves_first = is_generic and pacing.solves_first(sizes)
+        if solves_first and (solved := self._jointly(sizes, style, fixed)):
+            return solved
+        before, drawn = self._meter.spent, self._in_turn(sizes, style, tries, fixed)
+        # A variable that did not keep its first draw is apt to end at zero, or the like.
+        if drawn and not (is_generic and self._has_strayed and drawn.is_degenerate):
+            pacing.note_hit(is_generic)
+            return drawn
+        pacing.note_miss(self._meter.spent - before, is_generic)
+        if solves_first or not pacing.solves_after_a_miss(sizes, is_generic):
+            return drawn
+        if drawn and all(map(is_exact, drawn.drawn.values())):
+            self._joint.remember(sizes, drawn.drawn)
+        return self._jointly(sizes, style, fixed) or drawn
+
+    @property
+    def has_solved_jointly(self) -> bool:
+        return self._pacing.has_solved
+
+    @cached_property
+    def _joint(self) -> "JointSolver":
+        from fisym.search.model_joint import JointSolver  # It loads NumPy, which most claims never need.
+
+        return JointSolver(self.plan, self._random, self._meter)
+
+    def _jointly(self, sizes: Sizes, style: str, fixed: Mapping[Variable, Mat]) -> Candidate | None:
+        before, found = self._meter.spent, None
+        checked = partial(self._in_turn, sizes, style, 0)
+        with suppress(Undecided):
+            if values := self._joint.solve(sizes, style, fixed, checked):
+                found = checked(values)
+        self._pacing.note_solving(
+            sizes, self._meter.spent - before, bool(found), bool(found and found.is_degenerate)
+        )
+        return found
+
+    def _in_turn(
+        self, sizes: Sizes, style: str, tries: int, fixed: Mapping[Variable, Mat]
+    ) -> Candidate | None:
+        self._has_strayed = False
         order = self._order
         if self._has_solved and tries and self._random.random() < 0.5:
             # The last variable of an equation is solved for, and the right one to solve for is not known.
@@ -166,6 +232,7 @@ class Builder:
                 base.algebra.bounded(value)
             if filled := self._checked(base, stage, value):
                 return filled
+            self._has_strayed = True
             solution = self._solved(base, stage, variable, value, style)
             if solution is not None and (filled := self._checked(base, stage, solution)):
                 return filled
@@ -225,7 +292,7 @@ class Builder:
         """A value near `start` that meets more of the conditions, or None."""
         traits = self.plan.traits[variable]
         if stage.affine is None:
-            comparisons = [c for condition in stage.conditions for c in _as_comparisons(condition)]
+            comparisons = [c for condition in stage.conditions for c in as_comparisons(condition)]
             stage.affine = [c for c in comparisons if is_affine(c, variable, self.plan.recipes)]
             stage.curved = [
                 c for c in comparisons if c.sign == "==" and c not in stage.affine and not c.left.is_random
@@ -241,7 +308,7 @@ class Builder:
                 if side == variable and variable not in self.plan.needs(other):
                     value = first.value(other)
                     return value if is_exact(value) or self.allows_irrationals else None
-            if stage.curved and self._random.random() < _CHANCE_OF_A_CURVE:
+            if stage.curved and style != "shift" and self._random.random() < _CHANCE_OF_A_CURVE:
                 self._meter.spend(400)
                 zeros = {c: self._slack(first, c, style) for c in stage.curved}
                 curve = partial(self._residual, base, stage, zeros)
@@ -286,12 +353,3 @@ class Builder:
             random, order, order, traits, style if style in STYLES else random.choice(PLAIN_STYLES)
         )
         return slack / random.choice((1, 1, 2, 10, 100, 1000)) * (1 if comparison.sign[0] == ">" else -1)
-
-
-def _as_comparisons(condition: Relation) -> Iterator[Comparison]:
-    """What a solver can use of a condition."""
-    subject = condition.operands[0]
-    if isinstance(condition, Comparison) and condition.sign != "!=":
-        yield condition
-    elif isinstance(condition, Property) and condition.name == "symmetric":
-        yield equal(subject, subject.T)

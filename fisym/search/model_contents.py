@@ -7,7 +7,7 @@ from fisym.terms.base import Node
 from fisym.terms.dimensions import OMEGA, ONE, Dim, summands
 from fisym.terms.nodes import Block, Number, Root, Term, Variable, Zero, is_literal_zero
 from fisym.terms.notation import Size
-from fisym.terms.relations import Comparison, Relation
+from fisym.terms.relations import Comparison, Property, Relation, equal
 
 
 class Contents:
@@ -40,6 +40,15 @@ def is_zero(term: Term) -> bool:
 
 def is_equation(relation: Relation) -> TypeGuard[Comparison]:
     return isinstance(relation, Comparison) and relation.sign == "=="
+
+
+def as_comparisons(condition: Relation) -> Iterator[Comparison]:
+    """What a solver can use of a condition."""
+    subject = condition.operands[0]
+    if isinstance(condition, Comparison) and condition.sign != "!=":
+        yield condition
+    elif isinstance(condition, Property) and condition.name == "symmetric":
+        yield equal(subject, subject.T)
 
 
 def _below(nodes: Iterable[Node]) -> Iterator[Term]:

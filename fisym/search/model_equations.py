@@ -20,6 +20,11 @@ _LINEAR = (nodes.Sum, nodes.Negative, nodes.Named, nodes.Transpose, nodes.Trace,
 
 
 def is_affine(relation: Relation, variable: Variable, recipes: Mapping[Variable, Term]) -> bool:
+    return degree_in(relation, variable, recipes) == 1
+
+
+def degree_in(relation: Relation, variable: Variable, recipes: Mapping[Variable, Term]) -> int:
+    """0 if the variable is absent, 1 if the relation is affine in it, and otherwise 2."""
     degrees: dict[int, int] = {}
 
     def degree(node: Node) -> int:
@@ -41,7 +46,7 @@ def is_affine(relation: Relation, variable: Variable, recipes: Mapping[Variable,
             return parts[0] * node.exponent
         return sum(parts) * (1 if isinstance(node, nodes.Product) else _NONLINEAR)
 
-    return degree(relation) == 1
+    return degree(relation)
 
 
 def solve_affine(

@@ -1,12 +1,13 @@
 """Sorts a setting's variables into those that are drawn and those that are computed from them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 
 from fisym.errors import InputError
 from fisym.numeric.evaluator import Evaluator
+from fisym.numeric.exact import Exact
 from fisym.search.draws import Traits
 from fisym.search.model_contents import Contents, is_equation, is_zero
 from fisym.search.model_sizes import Sizes, size_choices
@@ -80,6 +81,13 @@ class Plan:
             return named | {OMEGA: omega}
         return named
 
+    def shape(self, term: Term, sizes: Sizes) -> tuple[int, int]:
+        return Exact(self.dimensions(sizes)).shape(*term.size)
+
+    def steps_from(self, drawn: Collection[Variable]) -> list[Step]:
+        """The steps that need no other variables than these."""
+        return [step for step in self.steps.values() if step.needs.issubset(drawn)]
+
     def _step(self, variable: Variable) -> Step:
         if variable in self.recipes:
             return Step(variable, self.recipes[variable], None, self.needs(self.recipes[variable]))
@@ -108,9 +116,12 @@ def _needed(recipes: dict[Variable, Term], variables: list[Variable]) -> dict[Va
 
 
 def _add_definitions(recipes: dict[Variable, Term], hypotheses: list[Relation]) -> None:
-    """Takes X == term as a recipe, unless X has properties that a solver would meet more often."""
+    """Takes X == term as a recipe, unless X has properties, or an equation to itself, to draw it by."""
     equations = list(filter(is_equation, hypotheses))
     restricted = {trait[0] for trait in map(_trait, hypotheses) if trait} if equations else set()
+    for equation in equations:
+        if len(equation.variables) == 1:
+            restricted |= equation.variables
     for equation in equations:
         for side, term in (equation.operands, equation.operands[::-1]):
             if not isinstance(side, Variable) or isinstance(side, Coordinate) or side in recipes:

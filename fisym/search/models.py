@@ -12,7 +12,7 @@ from fisym.search.model_sizes import SizeChoices, Sizes
 from fisym.terms.relations import Relation
 from fisym.terms.setting import Setting
 
-MODEL_STEPS = 400_000
+MODEL_STEPS = 1_200_000
 _RATIONAL_ATTEMPTS = 20
 _SAFE_DIGITS = 30
 """Hypotheses with longer numbers could contradict each other by less than the rounding of irrationals."""
@@ -33,7 +33,7 @@ def find_model(setting: Setting, relations: Sequence[Relation] = ()) -> Instance
         builder.allows_irrationals = number > _RATIONAL_ATTEMPTS and plan.shown.digits < _SAFE_DIGITS
         if candidate := builder.attempt(sizes, style, tries=3 if number < 4 else 8):
             instance = candidate.instance()
-            if instance.exact or setting.recipes or builder.allows_irrationals:
+            if (instance.exact or setting.recipes or builder.allows_irrationals) and candidate.is_confirmed():
                 return instance
         if meter.spent > meter.limit:
             break
@@ -43,5 +43,5 @@ def find_model(setting: Setting, relations: Sequence[Relation] = ()) -> Instance
 def _schedule(choices: SizeChoices, random: Random) -> Iterator[tuple[Sizes, str]]:
     for sizes in islice(choices.ascending(), 4):
         yield sizes, "small"
-    for style in cycle((*ALL_STYLES, "mixed")):
+    for style in cycle((*ALL_STYLES, "mixed", *["generic"] * 3)):
         yield choices.pick(random, random.choice((2, 2, 3, 4, 6))), style

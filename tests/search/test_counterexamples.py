@@ -23,6 +23,7 @@ from fisym.terms.vocabulary import I, cov, inv, sqrt
 
 CASES = Path(__file__).parents[1] / "cases"
 ENTRIES = [e for name in ("claims", "corner-claims") for e in read_suite(CASES / f"{name}.toml")]
+ENTRIES += read_suite(Path(__file__).with_name("tied-hypotheses.toml"))
 BY_ID = {entry.id: entry for entry in ENTRIES}
 
 (n,) = dimensions("n")
@@ -51,6 +52,7 @@ def test_false_claims_are_refuted_by_the_printed_values(entry):
 def test_true_claims_are_not(entry, monkeypatch):
     monkeypatch.setitem(counterexamples._BUDGETS, "thorough", counterexamples._Budget(20_000, 150, 0, 0))
     monkeypatch.setattr(counterexamples, "_DESCENT_STEPS", 5000)
+    monkeypatch.setattr(counterexamples, "_SOLVING_STEPS", 20_000)
     assert thorough(entry.read()) is None
 
 
@@ -196,3 +198,8 @@ def test_results_do_not_depend_on_the_hash_seed():
     command = [sys.executable, "-c", code, CASES / "corner-claims.toml"]
     first, second = (subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": s}) for s in "12")
     assert first == second
+
+
+def test_an_inequality_that_fails_only_near_the_edge_of_a_chain():
+    claim = read_claim("A**2 <= C**2", dict.fromkeys("ABC", "n x n pd"), assume=["A < B < C < I(n)"])
+    assert refutes(claim.setting, claim.links[0], thorough(claim).instance)

@@ -9,8 +9,12 @@ from hypothesis import strategies as st
 from fisym.errors import InputError
 from fisym.language import read_claim, read_suite
 from fisym.numeric import Instance, holds
+from fisym.numeric.exact import Meter
+from fisym.search.counterexamples import Search
 from fisym.search.draw_families import pseudo_inverse
-from fisym.search.draws import STYLES, draw_matrix
+from fisym.search.draws import GENERIC_STYLES, STYLES, draw_matrix
+from fisym.search.model_builder import Builder
+from fisym.search.model_plan import plan_for
 from fisym.search.models import find_model
 from fisym.terms.dimensions import dimensions
 from fisym.terms.nodes import Matrix, RandomVector, Scalar
@@ -20,6 +24,7 @@ from fisym.terms.vocabulary import I, block, cov, sqrt, stack
 
 CASES = Path(__file__).parents[1] / "cases"
 ENTRIES = [e for name in ("claims", "corner-claims") for e in read_suite(CASES / f"{name}.toml")]
+TIED = read_suite(Path(__file__).with_name("tied-hypotheses.toml"))
 
 n, k = dimensions("n k")
 A, R, H, X, c = Matrix("A", n, n), Matrix("R", n, n), Matrix("H", n, n), Matrix("X", n, k), Scalar("c")
@@ -31,7 +36,9 @@ def assert_is_model(setting, relations, instance):
     assert [r for r in (*setting.hypotheses, *debts) if holds(r, instance) is not True] == []
 
 
-@pytest.mark.parametrize("entry", [e for e in ENTRIES if e.expect != "error"], ids=lambda entry: entry.id)
+@pytest.mark.parametrize(
+    "entry", [e for e in (*ENTRIES, *TIED) if e.expect != "error"], ids=lambda entry: entry.id
+)
 def test_every_well_formed_claim_has_a_model(entry):
     claim = entry.read()
     instance = find_model(claim.setting, claim.links)
@@ -46,6 +53,9 @@ def test_every_well_formed_claim_has_a_model(entry):
         ("A == A", ["A*X == X", "X.T*X > 0", "A**2 == 0"]),
         ("A == A", ["X.T*X == I(k)", "k > n"]),
         ("A == A", ["A**2 == 2*I(n)", "A**2 >= (2 + 1e-200)*I(n)"]),
+        ("A == A", ["block([[A, X], [X.T, I(k)]]) > 0", "A <= X*X.T"]),
+        ("A == A", ["A**2 == A", "tr(A) == 1/2"]),
+        ("A == A", ["A > 0", "tr(A**100) == 0"]),
         ("A == A", ["1 == 2"]),
         ("inv(A - A) == A", []),
         ("inv(X*X.T) == A", ["k < n"]),
@@ -55,6 +65,30 @@ def test_contradictions_have_none(statement, assume, monkeypatch):
     monkeypatch.setattr("fisym.search.models.MODEL_STEPS", 60_000)
     claim = read_claim(statement, {"A": "n x n", "X": "n x k"}, {}, assume)
     assert find_model(claim.setting, claim.links) is None
+
+
+def test_rounding_does_not_make_a_model():
+    # Where A is huge, the two sides agree within the rounding of the root.
+    claim = read_claim("A == A", {"A": "2 x 2 pd"}, {}, ["sqrt(A)**2 == A + 1e-100*I(2)"])
+    assert find_model(claim.setting, claim.links) is None
+    search = Search(claim.setting, claim.links)
+    search.find("thorough")
+    assert search.instances and not search.has_model
+
+
+@pytest.mark.parametrize("entry", TIED, ids=lambda entry: entry.id)
+def test_most_generic_attempts_give_new_instances_that_are_not_degenerate(entry):
+    claim = entry.read()
+    plan = plan_for(claim.setting, claim.links, coupled=True)
+    sizes = tuple(3 if name == n else 2 for name in plan.sizes.names)
+    builder = Builder(plan, Random(0), Meter())
+    candidates = [builder.attempt(sizes, style) for style in GENERIC_STYLES * 12]
+    instances = [
+        candidate.instance() for candidate in candidates if candidate and not candidate.is_degenerate
+    ]
+    assert len(set(map(repr, instances))) > len(candidates) / 2
+    for instance in instances:
+        assert_is_model(claim.setting, claim.links, instance)
 
 
 def test_many_dimensions_with_their_own_demands():
