@@ -21,7 +21,7 @@ from fisym.terms.setting import Setting
 
 _SIZES = 3
 _STYLES = ("generic", "fractions") * 5
-_MODEL_STEPS = 60_000
+_MODEL_STEPS = 200_000
 _LARGEST_ORDER = 30
 _LARGEST_VALUE = 1e30
 _WORST_CONDITION = 1e5

@@ -56,11 +56,12 @@ def by_squaring_in_a_trace(prover: "Prover", goal: Poly, strict: bool) -> Fact |
 
 
 def _larger_sides(prover: "Prover", goal: Poly) -> list[Poly]:
-    """What is added, or one side of the goal when the terms with some root stand alone."""
+    """What is added, or one side of the goal when the terms with one root, or with any, stand alone."""
     sides = []
     for form in dict.fromkeys((goal, prover.normal(goal))):
-        for root in _roots(prover, form):
-            rooted = total(term for term in monomials(form) if root in _roots(prover, term))
+        roots = _roots(prover, form)
+        for some in [*map(set, roots), set(roots)] if roots else ():
+            rooted = total(term for term in monomials(form) if some.intersection(_roots(prover, term)))
             sides.append(rooted if max(rooted.terms.values()) > 0 else goal - rooted)
     return [*sides, split_by_sign(goal)[0]]
 
