@@ -10,7 +10,7 @@ from fisym.records.sources import Source
 from fisym.terms.relations import Relation
 
 if TYPE_CHECKING:
-    from fisym.search.counterexamples import Counterexample
+    from fisym.search.refuting.counterexamples import Counterexample
 
 Verdict = Literal["proved", "refuted", "checked", "open", "error"]
 

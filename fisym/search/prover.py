@@ -8,22 +8,15 @@ from typing import TYPE_CHECKING
 from fisym.kernel.polynomials import Poly
 from fisym.kernel.theorems import Fact
 from fisym.kernel.translation import DEFINITE, INJECTIVE, NONZERO, SEMIDEFINITE, ZERO, Judgement
-from fisym.search import (
-    cancellation,
-    commutation,
-    cone,
-    determinants,
-    factors,
-    nesting,
-    null_guesses,
-    root_guesses,
-    roots,
-)
-from fisym.search.completion import Use
-from fisym.search.equations import Equations
+from fisym.search import factors
+from fisym.search.determinants import splitting
+from fisym.search.inequalities import cone
 from fisym.search.ranks import Ranks
+from fisym.search.rewriting.completion import Use
+from fisym.search.rewriting.equations import Equations
+from fisym.search.rewriting.traces import Traces
 from fisym.search.signs import Signs
-from fisym.search.traces import Traces
+from fisym.search.tactics import cancellation, commutation, nesting, null_guesses, root_guesses, roots
 
 if TYPE_CHECKING:
     from fisym.search.scope import Scope
@@ -40,7 +33,7 @@ _TACTICS: tuple[Callable[["Prover", Poly], None], ...] = (
     commutation.one_sided_inverses,
     roots.equal_arguments,
     factors.learn_corners,
-    determinants.relate,
+    splitting.relate,
     roots.commute,
     roots.identify,
     nesting.flatten,

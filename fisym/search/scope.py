@@ -15,7 +15,7 @@ from fisym.search.structure import Structure
 from fisym.terms.relations import Relation
 
 if TYPE_CHECKING:
-    from fisym.search.probe import Probe
+    from fisym.search.probing.probe import Probe
 
 
 class Scope:
@@ -35,7 +35,7 @@ class Scope:
 
     @property
     def probe(self) -> "Probe":
-        from fisym.search.probe import Probe
+        from fisym.search.probing.probe import Probe
 
         if self._probe is None or self._probe.subjects != self.subjects:
             self._probe = Probe(self.algebra.alphabet, self.budget, [*self.assumed], self.subjects)

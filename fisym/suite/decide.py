@@ -13,10 +13,10 @@ from fisym.numeric.exact import Meter
 from fisym.records.proofs import Part
 from fisym.search.automatic import find_proof, is_matrix_root, open_scope
 from fisym.search.budget import STEPS
-from fisym.search.counterexample_descent import is_inequality
-from fisym.search.counterexamples import Counterexample, Search, find_counterexample, survives
-from fisym.search.models import find_model
-from fisym.search.near_misses import NearMiss, slips, special_cases
+from fisym.search.models.finding import find_model
+from fisym.search.refuting.counterexamples import Counterexample, Search, find_counterexample, survives
+from fisym.search.refuting.descent import is_inequality
+from fisym.search.refuting.near_misses import NearMiss, slips, special_cases
 from fisym.search.scope import Scope
 from fisym.suite.claims import Claim
 from fisym.suite.results import Result

@@ -10,7 +10,7 @@ from fisym.numeric import Instance, Undecided, Undefined
 from fisym.numeric.instance import holds
 from fisym.numeric.matrices import is_exact
 from fisym.records.verdicts import Finding
-from fisym.search.counterexamples import Counterexample, refutes
+from fisym.search.refuting.counterexamples import Counterexample, refutes
 from fisym.suite.claims import Claim
 from fisym.suite.results import Result
 from fisym.terms.nodes import Term, Variable, as_term

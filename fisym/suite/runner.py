@@ -10,7 +10,7 @@ from fisym.checks import CheckFailed
 from fisym.errors import InputError
 from fisym.language.claims import Statement
 from fisym.numeric.evaluator import is_decidable
-from fisym.search.counterexamples import find_counterexample
+from fisym.search.refuting.counterexamples import find_counterexample
 from fisym.suite.checker import Checker, LemmaFailed, StepFailed, Theorems
 from fisym.suite.claims import Claim
 from fisym.suite.decide import decide, require_model

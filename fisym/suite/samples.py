@@ -11,10 +11,10 @@ from fisym.numeric import Instance
 from fisym.numeric.exact import Exact, Meter
 from fisym.numeric.floats import Array, Batch, stacked
 from fisym.numeric.matrices import Mat, diagonal_matrix, diagonal_of
-from fisym.search.draws import Traits, draw_matrix
-from fisym.search.model_builder import Builder, Candidate
-from fisym.search.model_plan import Plan
-from fisym.search.model_sizes import Sizes
+from fisym.search.models.builder import Builder, Candidate
+from fisym.search.models.draws import Traits, draw_matrix
+from fisym.search.models.plan import Plan
+from fisym.search.models.sizes import Sizes
 from fisym.terms.factor_model import Lambda, Phi, Psi, Sigma, m, p
 from fisym.terms.nodes import Variable
 from fisym.terms.relations import unit_diagonal

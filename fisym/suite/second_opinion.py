@@ -14,9 +14,9 @@ from fisym.numeric.evaluator import Evaluator, is_decidable
 from fisym.numeric.exact import Meter
 from fisym.numeric.floats import Array, Floats
 from fisym.numeric.memory import Memory
-from fisym.search.counterexamples import Counterexample, find_counterexample, refutes
-from fisym.search.model_builder import Builder, Candidate
-from fisym.search.model_plan import Plan, plan_for
+from fisym.search.models.builder import Builder, Candidate
+from fisym.search.models.plan import Plan, plan_for
+from fisym.search.refuting.counterexamples import Counterexample, find_counterexample, refutes
 from fisym.suite.samples import Sample, Sampler
 from fisym.terms.dimensions import ONE, summands
 from fisym.terms.relations import Relation

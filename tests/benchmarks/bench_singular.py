@@ -10,7 +10,7 @@ from pathlib import Path
 from fisym.language import read_suite
 from fisym.search.automatic import find_proof, open_scope
 from fisym.search.budget import STEPS, Budget
-from fisym.search.completion import Rewriter
+from fisym.search.rewriting.completion import Rewriter
 from fisym.terms import nodes
 from tests.benchmarks.timing import Comparison, best_seconds
 

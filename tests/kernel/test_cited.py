@@ -10,7 +10,7 @@ from fisym.kernel import cited
 from fisym.kernel.cited import CITED_FACTS
 from fisym.numeric import Instance, holds
 from fisym.numeric.evaluator import is_decidable
-from fisym.search.mutations import substituted
+from fisym.search.refuting.mutations import substituted
 from fisym.terms.functions import Call
 from fisym.terms.nodes import Number
 from tests.kernel.test_laws import EVALUABLE

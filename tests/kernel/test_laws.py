@@ -11,9 +11,9 @@ from fisym.kernel.laws import LAWS
 from fisym.numeric import holds
 from fisym.numeric.evaluator import is_decidable
 from fisym.numeric.exact import Meter
-from fisym.search.counterexamples import find_counterexample
-from fisym.search.model_builder import ALL_STYLES, Builder
-from fisym.search.model_plan import plan_for
+from fisym.search.models.builder import ALL_STYLES, Builder
+from fisym.search.models.plan import plan_for
+from fisym.search.refuting.counterexamples import find_counterexample
 from fisym.terms.relations import equal, invertible
 from fisym.terms.setting import Setting
 from fisym.terms.vocabulary import det

@@ -15,7 +15,7 @@ from fisym.errors import InputError
 from fisym.numeric import Instance, Undefined, holds
 from fisym.numeric.evaluator import Evaluator
 from fisym.numeric.floats import Floats, stacked
-from fisym.search.draws import draw_matrix
+from fisym.search.models.draws import draw_matrix
 from fisym.terms.dimensions import dimensions
 from fisym.terms.factor_model import Lambda, Phi, Sigma
 from fisym.terms.nodes import Coordinate, Matrix, RandomVector, Scalar
@@ -222,7 +222,7 @@ def test_a_float_model_loses_no_digits_to_cancellation():
 def test_the_exact_path_does_not_import_numpy():
     code = (
         "import sys; from fisym.language import read_claim; "
-        "from fisym.search.counterexamples import find_counterexample; "
+        "from fisym.search.refuting.counterexamples import find_counterexample; "
         "claim = read_claim('sqrt(Sigma) == Psi'); "
         "print(bool(find_counterexample(claim.setting, claim.links)), 'numpy' in sys.modules)"
     )

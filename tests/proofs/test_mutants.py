@@ -12,8 +12,8 @@ import fisym
 from fisym.kernel.polynomials import Rejected
 from fisym.kernel.workspace import Workspace
 from fisym.numeric.evaluator import is_decidable
-from fisym.search.counterexamples import find_counterexample
-from fisym.search.mutations import mutations
+from fisym.search.refuting.counterexamples import find_counterexample
+from fisym.search.refuting.mutations import mutations
 from fisym.suite.checker import Checker, StepFailed
 from fisym.suite.derivations import Derivation, Step
 from fisym.suite.reasons import below

@@ -10,7 +10,7 @@ from fisym.numeric import Instance
 from fisym.records.proofs import Line, Part, Reason
 from fisym.records.sources import paper
 from fisym.records.verdicts import Finding
-from fisym.search.counterexamples import refutes
+from fisym.search.refuting.counterexamples import refutes
 from fisym.suite.results import Result
 from fisym.terms import nodes
 from fisym.terms.dimensions import dimensions

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 import fisym
 from fisym.language import read_claim, read_suite
 from fisym.numeric import Instance
-from fisym.search import counterexamples
-from fisym.search.counterexamples import Search, find_counterexample, refutes
+from fisym.search.refuting import counterexamples
+from fisym.search.refuting.counterexamples import Search, find_counterexample, refutes
 from fisym.terms.dimensions import dimensions
 from fisym.terms.nodes import Coordinate, Matrix, RandomVector
 from fisym.terms.relations import equal, symmetric, unequal
@@ -191,7 +191,7 @@ def test_a_recipe_does_not_hide_other_models():
 def test_results_do_not_depend_on_the_hash_seed():
     code = (
         "import sys; from fisym.language import read_suite; "
-        "from fisym.search.counterexamples import find_counterexample as find; "
+        "from fisym.search.refuting.counterexamples import find_counterexample as find; "
         "claims = [e.read() for e in read_suite(sys.argv[1]) if e.expect == 'refuted']; "
         "print([found and found.to_json() for c in claims for found in [find(c.setting, c.links)]])"
     )

@@ -10,12 +10,12 @@ from fisym.errors import InputError
 from fisym.language import read_claim, read_suite
 from fisym.numeric import Instance, holds
 from fisym.numeric.exact import Meter
-from fisym.search.counterexamples import Search
-from fisym.search.draw_families import pseudo_inverse
-from fisym.search.draws import GENERIC_STYLES, STYLES, draw_matrix
-from fisym.search.model_builder import Builder
-from fisym.search.model_plan import plan_for
-from fisym.search.models import find_model
+from fisym.search.models.builder import Builder
+from fisym.search.models.draw_families import pseudo_inverse
+from fisym.search.models.draws import GENERIC_STYLES, STYLES, draw_matrix
+from fisym.search.models.finding import find_model
+from fisym.search.models.plan import plan_for
+from fisym.search.refuting.counterexamples import Search
 from fisym.terms.dimensions import dimensions
 from fisym.terms.nodes import Matrix, RandomVector, Scalar
 from fisym.terms.relations import Property, equal, gaussian, orthogonal
@@ -62,7 +62,7 @@ def test_every_well_formed_claim_has_a_model(entry):
     ],
 )
 def test_contradictions_have_none(statement, assume, monkeypatch):
-    monkeypatch.setattr("fisym.search.models.MODEL_STEPS", 60_000)
+    monkeypatch.setattr("fisym.search.models.finding.MODEL_STEPS", 60_000)
     claim = read_claim(statement, {"A": "n x n", "X": "n x k"}, {}, assume)
     assert find_model(claim.setting, claim.links) is None
 
@@ -129,7 +129,7 @@ def test_a_recipe_may_use_further_variables_and_roots():
 
 
 def test_a_wrong_recipe_gives_no_model(monkeypatch):
-    monkeypatch.setattr("fisym.search.models.MODEL_STEPS", 20_000)
+    monkeypatch.setattr("fisym.search.models.finding.MODEL_STEPS", 20_000)
     assert find_model(given(A > 0, equal(R @ R.T, A), example={R: 0 * A}), []) is None
 
 
@@ -154,7 +154,7 @@ def test_sources_get_their_declared_covariances(hypotheses):
 
 
 def test_sources_may_be_gaussian_but_no_correlation_exceeds_one(monkeypatch):
-    monkeypatch.setattr("fisym.search.models.MODEL_STEPS", 20_000)
+    monkeypatch.setattr("fisym.search.models.finding.MODEL_STEPS", 20_000)
     standard = given(equal(cov(u), I(n)), equal(cov(w), I(n)), gaussian(stack(u, w)))
     assert find_model(given(standard, equal(cov(u, w), I(n))), [])
     assert find_model(given(standard, equal(cov(u, w), 2 * I(n))), []) is None

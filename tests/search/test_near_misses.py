@@ -1,9 +1,9 @@
 import pytest
 
 from fisym.language import read_claim
-from fisym.search.counterexamples import find_counterexample
-from fisym.search.mutations import mutations
-from fisym.search.near_misses import slips, special_cases
+from fisym.search.refuting.counterexamples import find_counterexample
+from fisym.search.refuting.mutations import mutations
+from fisym.search.refuting.near_misses import slips, special_cases
 
 LET = {"A": "n x n pd", "B": "n x n", "X": "n x k"}
 

@@ -5,10 +5,10 @@ from fractions import Fraction
 import pytest
 
 from fisym.language.claims import read_claim
-from fisym.search import probe
 from fisym.search.automatic import find_proof, open_scope
 from fisym.search.budget import Budget
-from fisym.search.gram import suggestions
+from fisym.search.inequalities.gram import suggestions
+from fisym.search.probing import probe
 from fisym.search.unfolding import unfolded
 
 LET = {"A": "n x n pd", "B": "n x n pd", "X": "n x k", "x": "n x 1", "c": "scalar positive"}

@@ -15,7 +15,7 @@ import fisym
 from fisym.errors import InputError
 from fisym.language.claims import read_claim
 from fisym.search.automatic import find_proof, open_scope
-from fisym.search.counterexamples import find_counterexample
+from fisym.search.refuting.counterexamples import find_counterexample
 from tests import exact
 from tests.search.random_claims import RIGHT, WRONG, random_claim
 

@@ -1,0 +1,1 @@
+"""Signs of matrices and scalars. `cone` holds the stages of the search."""

@@ -1,0 +1,1 @@
+"""Exact values that meet a claim's hypotheses."""

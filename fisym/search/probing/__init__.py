@@ -1,0 +1,1 @@
+"""Values in floats, which suggest what to prove."""

@@ -1,0 +1,1 @@
+"""Counterexamples, and true claims near a false one."""

@@ -1,0 +1,1 @@
+"""Normal forms under the equations that a prover knows."""

@@ -1,0 +1,1 @@
+"""Equations that completion cannot reach."""
