@@ -24,7 +24,7 @@ BELOW = {
     "limits": {"layout", "model"},
     "checks": {"model", "strategies", "limits"},
     "numeric": {"terms", "language", "model"},
-    "search": {"terms", "kernel", "numeric"},
+    "search": {"terms", "kernel", "model", "numeric"},
     "records": {"terms", "search"},
     "render": {"terms", "layout", "records"},
     "suite": {

@@ -33,12 +33,19 @@ LINES, OF_EACH_KIND = 12, 2
 BUDGETS = (3000, 10_000, 30_000, 100_000, 300_000, 2_500_000)
 
 
+@cache
+def lemmas():
+    """Each is proved with the whole budget, whatever a mutant gets."""
+    return {claim: RUNNER.outcome(claim).theorems for claim in PROVED.values()}
+
+
 def is_proved(claim, steps):
     """Asks the checker alone. The runner would go on to look for a counterexample."""
+    theorems = lemmas()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("fisym.suite.checker.STEPS", steps)
         try:
-            return bool(Checker(claim, lambda lemma: RUNNER.outcome(lemma).theorems).check())
+            return bool(Checker(claim, theorems.__getitem__).check())
         except StepFailed:
             return False
 

@@ -8,7 +8,8 @@ from fisym.search.automatic import open_scope
 from fisym.search.prover import Prover
 
 CASES = Path(__file__).parents[1] / "cases"
-CLAIMS = fisym.load(*[CASES / f"{name}.toml" for name in ("claims", "textbook-claims", "fresh-claims")])
+FILES = ("claims", "textbook-claims", "fresh-claims", "indirect-claims")
+CLAIMS = fisym.load(*[CASES / f"{name}.toml" for name in FILES])
 SQUARE = {"A": "n x n", "B": "n x n"}
 
 

@@ -88,7 +88,10 @@ def test_nearly_every_proof_is_told_step_by_step():
     merged = [name for name in TRUE if any(MERGED in line.reasons for line in lines_of(proved(name)))]
     core = {claim.id for claim in fisym.load(CASES / "claims.toml", CASES / "corner-claims.toml")}
     assert len(core.intersection(merged)) <= 4, merged
-    assert len(merged) <= len(TRUE) / 50, merged
+    # The indirect claims were chosen for their long proofs.
+    indirect = {claim.id for claim in fisym.load(CASES / "indirect-claims.toml")}
+    assert len(set(merged) - indirect) <= len(TRUE.keys() - indirect) / 50, merged
+    assert len(indirect.intersection(merged)) <= len(indirect) / 15, merged
 
 
 def test_an_equation_runs_from_its_left_side_to_its_right():

@@ -12,7 +12,8 @@ from fisym.terms.dimensions import ONE
 if TYPE_CHECKING:
     from fisym.search.prover import Prover
 
-_MAX_PRODUCTS = 600
+# For each length of a product, how many matrices may be its factors. Those of the claim come first.
+_MOST_FACTORS = {1: 600, 2: 24, 3: 8}
 
 
 def square_runs(factoring: Factoring) -> list[Poly]:
@@ -56,8 +57,10 @@ def equal_products(prover: "Prover", matrices: list[Poly]) -> None:
     flipped = [prover.algebra.transpose(matrix) for matrix in matrices]
     pool = [matrix for matrix in dict.fromkeys(matrices + flipped) if matrix.constant != 1]
     first: dict[Poly, list[Poly]] = {identity(matrices[0].shape[0]): [identity(matrices[0].shape[0])]}
-    for length in (1, 2, 3):
-        for factors in map(list, tuples(pool, repeat=length)) if len(pool) ** length <= _MAX_PRODUCTS else ():
+    for length, most in _MOST_FACTORS.items():
+        if len(pool) > most and prover.algebra.partition_of(pool[0]):
+            return  # Products of block matrices are long.
+        for factors in map(list, tuples(pool[:most], repeat=length)):
             twin = first.setdefault(prover.equations.normal(product(factors)), factors)
             ours, theirs = (
                 scalar_product(map(prover.algebra.alphabet.determinant, f)) for f in (factors, twin)

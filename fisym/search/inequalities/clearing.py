@@ -17,7 +17,9 @@ _MOST_TERMS = 400
 
 def by_clearing_scalars(prover: "Prover", goal: Poly, strict: bool) -> Fact | None:
     algebra = prover.algebra
-    form = unfolded(algebra, goal) if prover.unfolding else prover.normal(goal)
+    form = unfolded(algebra, goal)
+    if not (prover.unfolding and _reciprocals(prover, form)):
+        form = prover.normal(goal)
     factors: list[tuple[Poly, Fact, Fact]] = []
     # A divisor may hold older inverses, so the newest goes first.
     while letter := max(_reciprocals(prover, form), key=lambda c: _inverse(prover, c), default=""):

@@ -1,29 +1,34 @@
-"""An inequality that is quadratic in a free matrix W: complete the square, and sign what is left."""
+"""An inequality that is quadratic in a free matrix or scalar: complete the square, and sign the rest."""
 
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from fisym.kernel.polynomials import Poly, Terms, collect, number
+from fisym.kernel.polynomials import Poly, Terms, collect, identity, number
 from fisym.kernel.theorems import Fact
 from fisym.kernel.translation import DEFINITE
 
 if TYPE_CHECKING:
     from fisym.search.prover import Prover
 
+_HALF = number(Fraction(1, 2))
+
 
 def by_completing_the_square(prover: "Prover", goal: Poly, strict: bool) -> Fact | None:
     """W'QW + B'W + W'B + C = (W + Q⁻¹B)'Q(W + Q⁻¹B) + C − B'Q⁻¹B, or the trace of that."""
     algebra, flip, form = prover.algebra, prover.algebra.transpose, prover.normal(goal)
     variables = prover.equations.of_kind("variable")
-    for letter in [*variables, *map(algebra.alphabet.transpose_word, variables)]:
-        is_free = algebra.letters[letter].shape and algebra.alphabet.transpose_word(letter) != letter
-        parts = is_free and _quadratic(prover, form, letter)
+    for letter in dict.fromkeys([*variables, *map(algebra.alphabet.transpose_word, variables)]):
+        variable = algebra.letter(letter)
+        if variable.is_scalar:
+            variable, parts = identity(goal.shape[0]).scaled(variable), _in_scalar(form, letter)
+        else:
+            parts = _in_matrix(prover, form, letter) if flip(variable) != variable else None
         sign = parts and prover.lemma(parts[0], True)
         if not (parts and sign):
             continue
         prover.learn(sign)
         inverse = prover.ranks.inverse(sign.poly)
-        square = inverse and algebra.congruence(sign, algebra.word(letter) + inverse @ flip(parts[1]))
+        square = inverse and algebra.congruence(sign, variable + inverse @ flip(parts[1]))
         square = square and (algebra.trace(square) if form.is_scalar else square)
         if not square:
             continue
@@ -35,7 +40,18 @@ def by_completing_the_square(prover: "Prover", goal: Poly, strict: bool) -> Fact
     return None
 
 
-def _quadratic(prover: "Prover", form: Poly, letter: str) -> tuple[Poly, Poly] | None:
+def _in_scalar(form: Poly, letter: str) -> tuple[Poly, Poly] | None:
+    """Q and B', for a matrix t²Q + t(B + B') + C."""
+    powers: list[Terms] = [{}, {}, {}]
+    for (word, scalars), value in form.terms.items():
+        if scalars.count(letter) > 2:
+            return None
+        powers[scalars.count(letter)][word, scalars.replace(letter, "")] = value
+    _, cross, square = (Poly(terms, form.shape) for terms in powers)
+    return (square, cross.scaled(_HALF)) if square.terms and cross.terms and not form.is_scalar else None
+
+
+def _in_matrix(prover: "Prover", form: Poly, letter: str) -> tuple[Poly, Poly] | None:
     """Q and B', if the letter and its transpose stand only at the ends of the words."""
     algebra = prover.algebra
     partner, (rows, columns) = algebra.alphabet.transpose_word(letter), algebra.word(letter).shape
@@ -58,5 +74,5 @@ def _quadratic(prover: "Prover", form: Poly, letter: str) -> tuple[Poly, Poly] |
         elif word.endswith(letter):
             collect([((middle, scalars), Fraction(value, 2) if holders else value)], cross)
     matrix = Poly(square, (rows, rows))
-    matrix = (matrix + algebra.transpose(matrix)).scaled(number(Fraction(1, 2)))
+    matrix = (matrix + algebra.transpose(matrix)).scaled(_HALF)
     return (matrix, Poly(cross, (columns, rows))) if matrix.terms and cross else None

@@ -5,11 +5,12 @@ from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq_mpoly_ctx
 
 from fisym.kernel.polynomials import Poly, Terms
 from fisym.kernel.theorems import Fact
 from fisym.kernel.translation import DEFINITE
+from fisym.model.rationals import fraction, rational
 from fisym.search.algebra import scalar, total
 from fisym.search.rewriting.completion import divide
 from fisym.terms.dimensions import ONE
@@ -106,22 +107,14 @@ def _completed(prover: "Prover", poly: Poly) -> Fact | None:
 def _factor(poly: Poly) -> tuple[Fraction, list[tuple[Poly, int]]]:
     letters = sorted({letter for _, scalars in poly.terms for letter in scalars})
     ring = fmpq_mpoly_ctx.get(("x", len(letters)))
-    terms = {
-        tuple(map(s.count, letters)): fmpq(v.numerator, v.denominator) for (_, s), v in poly.terms.items()
-    }
+    terms = {tuple(map(s.count, letters)): rational(v) for (_, s), v in poly.terms.items()}
     constant, factors = ring.from_dict(terms).factor()
 
     def read(factor: Any) -> Poly:
         monomials = (
-            scalar(
-                "".join(c * int(power) for c, power in zip(letters, powers, strict=True)), _fraction(value)
-            )
+            scalar("".join(c * int(power) for c, power in zip(letters, powers, strict=True)), fraction(value))
             for powers, value in factor.to_dict().items()
         )
         return total(monomials)
 
-    return _fraction(constant), [(read(factor), int(power)) for factor, power in factors]
-
-
-def _fraction(value: Any) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
+    return fraction(constant), [(read(factor), int(power)) for factor, power in factors]

@@ -110,7 +110,8 @@ class JointSolver:
         first, *others = sorted(failures, key=lambda way: random.expovariate(1) * (1 + failures[way]) ** 3)
         chosen = [first, *(way for way in others if random.random() * failures[way] < 3)]
         # Matrices that were diagonal and are turned together still commute, so that is the last resort.
-        return sorted(chosen, key=lambda way: way == self._turners[-1].values and len(self._failures) > 2)
+        last = [turner.values for turner in self._turners[-1:] if len(self._failures) > 2]
+        return sorted(chosen, key=last.__contains__)
 
     def _hold_definite(self, sizes: Sizes, style: str) -> Values:
         """Newton's method is apt to shrink the P of a product such as A'P, and then it is stuck."""
