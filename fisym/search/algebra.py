@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import reduce
+from itertools import product as tuples
 from operator import add, matmul
 
 from fisym.kernel.alphabet import Letter, spelling
@@ -76,6 +77,17 @@ class Algebra:
             Multiple(value, scalars, word, equation, "") for (word, scalars), value in matrix.terms.items()
         ]
         return self.workspace.combine(multiples, matrix.shape)
+
+    def in_entries(self, matrix: Poly) -> Fact:
+        """That a matrix of a given size is the sum of its entries in their places."""
+        sizes = [(ONE,) * int(size) for size in matrix.shape]
+        rows, columns = map(self.alphabet.slots, sizes)
+        all_rows, all_columns = (self.negated(self.workspace.partition(ones)[-1]) for ones in sizes)
+        parts = [self.times(None, all_rows, matrix), self.times(matrix - all_rows.poly @ matrix, all_columns)]
+        for row, column in tuples(rows, columns):
+            entry = self.law("one-by-one", X=self.transpose(row) @ matrix @ column)
+            parts.append(self.times(row, entry, self.transpose(column)))
+        return self.summed(parts)
 
     def summed(self, equations: list[Fact]) -> Fact:
         multiples = [Multiple(1, "", "", equation, "") for equation in equations]

@@ -46,13 +46,8 @@ def _is_small(term: Term) -> bool:
 
 def _of_variable(scope: "Scope", matrix: Poly) -> Iterator[Fact]:
     algebra = scope.algebra
-    rows, columns = (algebra.alphabet.slots((ONE,) * int(size)) for size in matrix.shape)
-    cells = [
-        (i @ algebra.transpose(j)).scaled(algebra.alphabet.trace(algebra.transpose(i) @ matrix @ j))
-        for i in rows
-        for j in columns
-    ]
-    yield from filter(None, [Prover(scope, []).zero(matrix - total(cells), effort=2)])
+    columns = algebra.alphabet.slots((ONE,) * int(matrix.shape[1]))
+    yield algebra.in_entries(matrix)
     if len(columns) > 1 and (diagonal := scope.prover.known.get(("diagonal", (matrix,)))):
         yield from (algebra.law("diagonal-column", diagonal, P=matrix, e=column) for column in columns)
 

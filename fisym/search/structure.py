@@ -4,18 +4,29 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fisym.kernel.polynomials import Poly, identity, number
-from fisym.search.algebra import Algebra, monomials, scalar
+from fisym.search.algebra import Algebra, monomials, product, scalar
 from fisym.terms import nodes
 from fisym.terms.base import Node
 from fisym.terms.nodes import Term
 from fisym.terms.notation import Notation
 from fisym.terms.relations import Comparison
 
+_END_FACTORS = 16
+
 
 class Factoring(NamedTuple):
     scalars: list[Poly]
     matrices: list[Poly]
     """Empty for a scalar."""
+
+
+def _shortened(factoring: Factoring) -> Factoring:
+    """Tactics cut a product at every place, so the middle of a long one stays whole."""
+    scalars, matrices = factoring
+    if len(matrices) <= 2 * _END_FACTORS + 1:
+        return factoring
+    middle = product(matrices[_END_FACTORS:-_END_FACTORS])
+    return Factoring(scalars, [*matrices[:_END_FACTORS], middle, *matrices[-_END_FACTORS:]])
 
 
 class Structure:
@@ -56,12 +67,13 @@ class Structure:
         if isinstance(
             term, nodes.Product | nodes.Covariance | nodes.Power | nodes.Negative | nodes.Transpose
         ):
-            yield self._factors(term)
+            yield _shortened(self._factors(term))
         if len(poly.terms) == 1:
             (((word, scalars), value),) = poly.terms.items()
             matrices = [self._algebra.word(letter) for letter in word]
             factors = [scalar(letter) for letter in scalars] + ([] if value == 1 else [number(value)])
-            yield Factoring(factors, matrices or ([] if poly.is_scalar else [identity(poly.shape[0])]))
+            matrices = matrices or ([] if poly.is_scalar else [identity(poly.shape[0])])
+            yield _shortened(Factoring(factors, matrices))
 
     def factoring(self, poly: Poly) -> Factoring:
         """The likeliest factors. A term that is subtracted was written without its sign."""

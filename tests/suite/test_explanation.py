@@ -91,7 +91,7 @@ def test_nearly_every_proof_is_told_step_by_step():
     # The indirect claims were chosen for their long proofs.
     indirect = {claim.id for claim in fisym.load(CASES / "indirect-claims.toml")}
     assert len(set(merged) - indirect) <= len(TRUE.keys() - indirect) / 50, merged
-    assert len(indirect.intersection(merged)) <= len(indirect) / 15, merged
+    assert len(indirect.intersection(merged)) <= 8, merged
 
 
 def test_an_equation_runs_from_its_left_side_to_its_right():

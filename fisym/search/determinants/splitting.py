@@ -7,6 +7,7 @@ from fisym.kernel.polynomials import Poly, identity
 from fisym.kernel.translation import DEFINITE, INJECTIVE, NONZERO
 from fisym.search.algebra import is_square, monomials, product, scalar, scalar_product, total
 from fisym.search.determinants.blocks import Blocks
+from fisym.search.determinants.order_two import by_traces
 from fisym.search.determinants.products import equal_products, equate, square_runs
 from fisym.search.structure import Factoring
 from fisym.search.words import stems
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _MAX_MATRICES = 40
 _LARGEST_POWER = 12
+_MOST_TERMS_BY_TRACES = 3
 
 
 def relate(prover: "Prover", goal: Poly) -> None:
@@ -61,6 +63,9 @@ class _Determinant:
             )
             return
         self._singular()
+        is_plain = len(normal.terms) <= _MOST_TERMS_BY_TRACES and not self.algebra.partition_of(normal)
+        if self.order == 2 and is_plain and (traces := by_traces(prover, matrix)):
+            self.add(traces)
         if not (self._factors() or Blocks(prover, matrix).split()):
             self._letter()
             self._sylvester()

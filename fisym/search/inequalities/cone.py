@@ -13,7 +13,7 @@ from fisym.kernel.theorems import Fact
 from fisym.kernel.translation import DEFINITE, SEMIDEFINITE
 from fisym.search.algebra import is_square
 from fisym.search.inequalities import bases, monotony, scalars
-from fisym.search.inequalities.frames import frames_for
+from fisym.search.inequalities.frames import frames_for, shares_of_inverses
 from fisym.search.inequalities.preparation import prepare
 from fisym.search.inequalities.reductions import reformulated, simplified
 from fisym.search.inequalities.squares import Squares
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _FIRST_PAIRS = {1: 0, 2: 80}
 _EARLY_PAIRS = (150, 800)
 _LATE_PAIRS = ((0, 800), (1, 2500), (2, 7000), (3, 16_000))
+_SHARES_PRODUCTS = 1000
 _MOST_FRAMES = 150
 
 
@@ -70,6 +71,10 @@ def _stages(prover: "Prover", goal: Poly, strict: bool, effort: int) -> Iterator
         yield prover.budget.within(prover.budget.left // 5, partial(in_pairs, 0, products))
     if not prover.may_have_sign(goal):
         return
+    if shares := shares_of_inverses(prover, goal):
+        prover.equations.rewriter.advance(_SHARES_PRODUCTS * 10)
+        attempt = partial(squares.solve, signs, [identity(goal.shape[0]), *shares], _SHARES_PRODUCTS)
+        yield prover.budget.within(prover.budget.left // 4, attempt)
     yield from reformulated(prover, goal, strict)
     signs += monotony.compare(prover, goal, strict, ("inverse",))
     yield squares.solve([*signs, *bases.commuting_products(prover, signs)], frames_for(prover, goal), 0)

@@ -3,11 +3,22 @@
 from typing import TYPE_CHECKING
 
 from fisym.kernel.polynomials import Poly, identity
-from fisym.search.algebra import product, scalar
+from fisym.search.algebra import monomials, product, scalar
+from fisym.search.unfolding import unfolded
 from fisym.search.words import distinct, words_in
 
 if TYPE_CHECKING:
     from fisym.search.prover import Prover
+
+
+def shares_of_inverses(prover: "Prover", goal: Poly) -> list[Poly]:
+    """For each X = (U + V)⁻¹, the frames X, UX and VX. A quadratic form is least there, with the value X."""
+    algebra, frames = prover.algebra, []
+    for letter in dict.fromkeys("".join(word for word, _ in unfolded(algebra, goal).terms)):
+        if algebra.letters[letter].kind == "inverse":
+            inverse, summands = algebra.letter(letter), monomials(algebra.letters[letter].arguments[0])
+            frames += [inverse, *(summand @ inverse for summand in summands)] * (len(summands) > 1)
+    return [frame for frame in frames if frame.shape == goal.shape]
 
 
 def frames_for(prover: "Prover", goal: Poly, thorough: bool = False) -> list[Poly]:

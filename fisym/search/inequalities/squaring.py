@@ -22,7 +22,9 @@ def by_squaring(prover: "Prover", goal: Poly, strict: bool) -> Fact | None:
         if not (large.terms and small.terms) or len(large.terms) + len(small.terms) > _MOST_TERMS:
             continue
         squares = prover.settled(large @ large - small @ small)
-        is_stated = any(prover.ratio(squares, sign.poly) for sign in prover.having(SEMIDEFINITE, DEFINITE))
+        stated = [prover.normal(sign.poly).terms for sign in prover.having(SEMIDEFINITE, DEFINITE)]
+        falling = {monomial for terms in stated for monomial, value in terms.items() if value < 0}
+        is_stated = bool(falling & prover.normal(small @ small).terms.keys() - {("", "")})
         is_simpler = len(_roots(prover, squares)) < len(_roots(prover, goal)) or is_stated
         if is_simpler and prover.may_have_sign(squares) and (floor := prover.lemma(large, False)):
             prover.learn(floor)
