@@ -59,7 +59,7 @@ class Prover:
         self, scope: "Scope", facts: Iterable[Fact], unfolding: bool = False, heavy: tuple[str, ...] = ()
     ) -> None:
         """With `unfolding` it may use every definition. Letters of the `heavy` kinds are rewritten away."""
-        self.scope, self.unfolding, self._heavy = scope, unfolding, heavy
+        self.scope, self.unfolding, self.heavy = scope, unfolding, heavy
         self.algebra, self.structure, self.budget = scope.algebra, scope.structure, scope.budget
         self.facts: list[Fact] = []
         self.known: dict[Judgement, Fact] = {}
@@ -73,7 +73,7 @@ class Prover:
 
     def afresh(self) -> "Prover":
         """A prover with the same facts, and none of the rules that this one has piled up."""
-        fresh = Prover(self.scope, self.facts, self.unfolding, self._heavy)
+        fresh = Prover(self.scope, self.facts, self.unfolding, self.heavy)
         fresh._served, fresh._lemmas = self._served, self._lemmas
         return fresh
 
@@ -98,7 +98,7 @@ class Prover:
 
     @cached_property
     def _equations(self) -> Equations:
-        return Equations(self.scope, self.unfolding, self._heavy)
+        return Equations(self.scope, self.unfolding, self.heavy)
 
     @property
     def equations(self) -> Equations:

@@ -7,7 +7,7 @@ import fisym
 from fisym.language import read_suite
 from tests.benchmarks.timing import Comparison, best_seconds, python_seconds
 
-CASES = Path(__file__).parents[1] / "cases" / "claims.toml"
+CASES = Path(__file__).parents[1] / "cases"
 YARDSTICK = "import sympy, numpy, hypothesis"
 
 
@@ -21,7 +21,6 @@ def measure():
         claim = table["statement"], table.get("let"), table.get("define"), table.get("assume", ())
         return best_seconds(lambda: fisym.prove(*claim), repeats=1)
 
-    times = [seconds_for(entry.table) for entry in read_suite(CASES)]
-    yield Comparison(
-        f"fisym.prove, the median of {len(times)} claims", median(times), YARDSTICK, imports, 0.02
-    )
+    for name in ("claims.toml", "samples/alike.toml"):
+        times = [seconds_for(entry.table) for entry in read_suite(CASES / name)]
+        yield Comparison(f"fisym.prove, the median of `{name}`", median(times), YARDSTICK, imports, 0.02)

@@ -1,10 +1,12 @@
 """Brings in what an inequality does not mention, though its certificate may."""
 
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from fisym.kernel.polynomials import Poly
 from fisym.search import factors
+from fisym.search.algebra import is_square
 from fisym.search.determinants import splitting
 from fisym.search.tactics import cancellation, commutation, root_guesses, roots
 from fisym.terms.dimensions import ONE
@@ -28,8 +30,11 @@ def prepare(prover: "Prover", goal: Poly) -> None:
         tactic(prover, goal)
     for letter in prover.equations.of_kind("inverse") if prover.is_outermost else ():
         _learn_sign(prover, prover.algebra.letters[letter].arguments[0])
-    for letter in prover.equations.of_kind("root"):
-        prover.ranks.inverse(prover.algebra.letter(letter))
+    # An inverse of a sum may be a sum of words in the inverses of the variables, as in Woodbury's identity.
+    kinds = ("root",) if prover.is_outermost or "inverse" not in prover.heavy else ("root", "variable")
+    for letter in chain(*map(prover.equations.of_kind, kinds)):
+        if is_square(prover.algebra.letter(letter)):
+            prover.ranks.inverse(prover.algebra.letter(letter))
     for letter in prover.equations.of_kind("named"):
         sign = prover.signs.of(poly := prover.algebra.letter(letter))
         if sign and len(prover.normal(poly).terms) > 1 and (rank := prover.ranks.injective(poly, 0)):

@@ -59,7 +59,7 @@ def by_the_other_complement(prover: "Prover", goal: Poly, strict: bool) -> Fact 
 
 
 def _subtracted_squares(prover: "Prover", goal: Poly) -> Iterator[tuple[Poly, Poly]]:
-    """X > 0 and B, for each term −B'XB."""
+    """X > 0 and B, for each term −B'XB. The smaller side as a whole is an X too."""
     written, expanded = prover.structure.summands(goal), monomials(prover.normal(goal))
     is_shorter = len(expanded) <= len(written) and goal.shape != (ONE, ONE)
     for summand in dict.fromkeys([*expanded, *written] if is_shorter else [*written, *expanded[:8]]):
@@ -76,6 +76,13 @@ def _subtracted_squares(prover: "Prover", goal: Poly) -> Iterator[tuple[Poly, Po
             if matrices and prover.sign(middle, True, 0):
                 yield middle, frame
                 break
+    for large, small in prover.structure.sides:
+        is_sum = large - small == goal and len(small.terms) > 1 and len(large.terms) == 1
+        if is_sum and (
+            sign := prover.budget.within(prover.budget.left // 8, partial(prover.lemma, small, True))
+        ):
+            prover.learn(sign)
+            yield small, identity(goal.shape[0])
 
 
 def _assembled(
