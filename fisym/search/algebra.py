@@ -49,6 +49,10 @@ class Algebra:
         character = spelling(poly) if list(poly.terms.values()) == [1] else ""
         return self.letters[character] if len(character) == 1 and poly == self.letter(character) else None
 
+    def transposes(self, factors: list[Poly]) -> list[Poly]:
+        """The factors of a product's transpose."""
+        return [self.transpose(factor) for factor in reversed(factors)]
+
     def partition_of(self, matrix: Poly) -> tuple[Dim, ...]:
         """The heights of a block matrix's rows. Empty for any other matrix."""
         firsts = [self.letters[word[0]] for word, _ in matrix.terms if word]

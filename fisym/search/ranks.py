@@ -128,7 +128,8 @@ class Ranks:
         if letter and letter.kind == "inverse":
             return letter.arguments[0]
         scalars, matrices = self._prover.structure.factoring(matrix)
-        if scalars and len(matrices) == 1 and (INJECTIVE, (matrix,)) not in self._prover.scope.paid:
+        is_multiple = scalars and len(matrices) == 1 and matrix not in (matrices[0], scalar_product(scalars))
+        if is_multiple and (INJECTIVE, (matrix,)) not in self._prover.scope.paid:
             factor, rest = self.inverse(scalar_product(scalars)), self.inverse(matrices[0])
             if factor and rest:
                 return rest.scaled(factor)

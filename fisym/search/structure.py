@@ -152,4 +152,4 @@ class Structure:
 
     def _transposed(self, term: Term) -> Factoring:
         scalars, matrices = self._factors(term)
-        return Factoring(scalars, [self._algebra.transpose(matrix) for matrix in reversed(matrices)])
+        return Factoring(scalars, self._algebra.transposes(matrices))

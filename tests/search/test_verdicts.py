@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 import fisym
+from fisym.kernel.polynomials import identity
+from fisym.language.claims import read_claim
 from fisym.search.automatic import open_scope
 from fisym.search.prover import Prover
 
@@ -85,3 +87,12 @@ def test_verdicts_and_derivations_repeat_across_processes(cli):
     arguments = ("prove", "inv(A) + inv(B) >= 4*inv(A + B)", "--let", "A, B: n x n pd")
     outputs = {cli(*arguments, env=os.environ | {"PYTHONHASHSEED": seed}).stdout for seed in "123"}
     assert len(outputs) == 1 and "proved" in outputs.pop()
+
+
+@pytest.mark.parametrize("written", ["2*I(1)", "1*A", "c*I(1)"])
+def test_a_multiple_that_equals_one_of_its_factors_is_inverted(written):
+    claim = read_claim(f"{written} > 0", {"A": "n x n pd", "c": "scalar positive"}, None, ())
+    scope = open_scope(claim.setting.hypotheses, claim.links)
+    (matrix,) = scope.judgement(claim.links[0])[1]
+    unit = identity(matrix.shape[0])
+    assert scope.prover.zero(matrix @ scope.prover.ranks.inverse(matrix) - unit)

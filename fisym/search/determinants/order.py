@@ -41,7 +41,7 @@ def by_ratio(prover: "Prover", goal: Poly, strict: bool) -> Fact | None:
 def _by_factors(prover: "Prover", goal: Poly, strict: bool) -> Fact | None:
     """The determinant of a product of semidefinite matrices."""
     algebra, letter = prover.algebra, prover.algebra.lone_letter(goal)
-    if letter is None or letter.kind != "determinant":
+    if letter is None or letter.kind != "determinant" or letter.arguments[0].shape == goal.shape:
         return None
     runs = square_runs(prover.structure.factoring(unfolded(algebra, letter.arguments[0])))
     signs = [prover.signs.of(algebra.alphabet.determinant(run)) for run in runs]

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from fisym.kernel.polynomials import Poly, identity
 from fisym.kernel.theorems import Fact
 from fisym.kernel.translation import DEFINITE, SEMIDEFINITE, ZERO
-from fisym.search.algebra import product, scalar
+from fisym.search.algebra import scalar
+from fisym.search.inequalities import cauchy_schwarz
 from fisym.search.tactics.roots import commuting_product
 
 if TYPE_CHECKING:
@@ -42,12 +43,12 @@ def derived(prover: "Prover", goal: Poly, signs: list[Fact]) -> Iterator[Fact]:
                 "cauchy-schwarz", algebra.weak(sign), P=matrix, A=identity(matrix.shape[0]), B=inverse
             )
     if any(len(scalars) > 1 for _, scalars in goal.terms):
-        yield from _written_cauchy_schwarz(prover)
+        yield from cauchy_schwarz.of_written_traces(prover)
     for _, scalars in goal.terms:
         for letter in dict.fromkeys(scalars):
             if algebra.letters[letter].kind == "trace":
                 if scalars.count(letter) > 1:
-                    yield from _cauchy_schwarz(prover, letter, signs)
+                    yield from cauchy_schwarz.of_trace(prover, letter, signs)
                 if len(scalars) > 1 or not goal.is_scalar:
                     yield from _trace_bounds(prover, letter)
     given = [s for sign in prover.having(SEMIDEFINITE, DEFINITE) for _, s in prover.normal(sign.poly).terms]
@@ -98,35 +99,3 @@ def _trace_bounds(prover: "Prover", letter: str) -> Iterator[Fact]:
             if inverse:
                 inner = algebra.congruence(sign, root)
                 yield algebra.congruence(algebra.law("trace-bound", inner, P=inner.poly), inverse)
-
-
-def _written_cauchy_schwarz(prover: "Prover") -> Iterator[Fact]:
-    """For each trace of a product with a sum among its factors, which multiplying out would scatter."""
-    algebra, structure = prover.algebra, prover.structure
-    for matrix in filter(None, map(structure.traced, list(structure.terms))):
-        for _, factors in structure.factorings(matrix) if len(matrix.terms) > 1 else ():
-            for cut in range(1, min(len(factors), 4)):
-                left, right = algebra.transpose(product(factors[:cut])), product(factors[cut:])
-                unit = algebra.of_order("identity", right.shape[0])
-                yield algebra.law("cauchy-schwarz", algebra.weak(unit), P=unit.poly, A=left, B=right)
-
-
-def _cauchy_schwarz(prover: "Prover", letter: str, signs: list[Fact]) -> Iterator[Fact]:
-    """Read the trace as tr A'PB in each way, also with P·P⁻¹ put in at the cut."""
-    algebra = prover.algebra
-    inverses = {
-        algebra.letters[c].arguments[0]: algebra.letter(c) for c in prover.equations.of_kind("inverse")
-    }
-    for word in prover.traces.rotations(letter)[:16]:
-        unit = identity(algebra.alphabet.shape(word)[0])
-        for cut in range(len(word)):
-            left = algebra.transpose(algebra.word(word[:cut])) if cut else unit
-            right = algebra.word(word[cut:])
-            readings = [(algebra.of_order("identity", right.shape[0]), right)]
-            if sign := prover.signs.of(algebra.word(word[cut])):
-                readings.append((sign, algebra.word(word[cut + 1 :]) if word[cut + 1 :] else unit))
-            for sign in signs:
-                if sign.poly in inverses and sign.poly.shape[0] == right.shape[0]:
-                    readings.append((sign, inverses[sign.poly] @ right))
-            for sign, rest in readings:
-                yield algebra.law("cauchy-schwarz", algebra.weak(sign), P=sign.poly, A=left, B=rest)

@@ -76,7 +76,7 @@ def _forms(prover: "Prover", goal: Poly) -> Iterator[list[Factoring]]:
 
 
 def _rotations(prover: "Prover", factors: list[Poly]) -> list[list[Poly]]:
-    flipped = [prover.algebra.transpose(factor) for factor in reversed(factors)]
+    flipped = prover.algebra.transposes(factors)
     return [form[cut:] + form[:cut] for form in (factors, flipped) for cut in range(len(form))]
 
 

@@ -91,7 +91,7 @@ def _annihilated(prover: "Prover") -> Iterator[Poly]:
 
 
 def _transposed(prover: "Prover", side: Factoring) -> Factoring:
-    return Factoring(side.scalars, [prover.algebra.transpose(matrix) for matrix in reversed(side.matrices)])
+    return Factoring(side.scalars, prover.algebra.transposes(side.matrices))
 
 
 def _without_first(left: Factoring, right: Factoring) -> Iterator[Poly]:
