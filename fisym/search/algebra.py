@@ -53,6 +53,12 @@ class Algebra:
         """The factors of a product's transpose."""
         return [self.transpose(factor) for factor in reversed(factors)]
 
+    def unit_cuts(self, word: str) -> list[int]:
+        """The places where a word passes through the dimension 1, its ends included."""
+        shapes = list(map(self.alphabet.shape, word))
+        sizes = [rows for rows, _ in shapes] + [columns for _, columns in shapes[-1:]]
+        return [place for place, size in enumerate(sizes) if size is ONE]
+
     def partition_of(self, matrix: Poly) -> tuple[Dim, ...]:
         """The heights of a block matrix's rows. Empty for any other matrix."""
         firsts = [self.letters[word[0]] for word, _ in matrix.terms if word]

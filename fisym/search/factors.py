@@ -25,8 +25,8 @@ def learn_corners(prover: "Prover", goal: Poly) -> None:
     """The blocks on the diagonal of a block matrix have its sign."""
     algebra = prover.algebra
     for sign in prover.having(SEMIDEFINITE, DEFINITE):
-        sizes = algebra.partition_of(prover.equations.normal(sign.poly))
-        for slot in algebra.alphabet.slots(sizes) if sizes and prover.is_new("corners", sign) else ():
+        slots = prover.slots_of(sign.poly)
+        for slot in slots if slots and prover.is_new("corners", sign) else ():
             corner = algebra.congruence(sign, slot, prover.ranks.injective(slot, 0))
             block = prover.equations.normal(corner.poly)
             if block.constant is None and (moved := prover.transport(corner, block, effort=0)):

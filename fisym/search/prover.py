@@ -182,6 +182,11 @@ class Prover:
             rest = self.equations.normal(rest)
         return rest
 
+    def slots_of(self, matrix: Poly) -> list[Poly]:
+        """One for each row of blocks, and none for a matrix without blocks."""
+        sizes = self.algebra.partition_of(self.equations.normal(matrix))
+        return self.algebra.alphabet.slots(sizes) if sizes else []
+
     def settled(self, poly: Poly) -> Poly:
         """The normal form after a little more completion."""
         return self._settle(poly, [], _COMPLETION_STEPS[1][0])

@@ -117,11 +117,11 @@ class Signs:
     def _pieces(self, character: str) -> Fact | None:
         """The trace of a product of 1 × 1 matrices."""
         algebra, value = self._algebra, self._algebra.letter(character)
-        word = algebra.letters[character].label
-        if sum(algebra.alphabet.shape(letter)[0] is ONE for letter in word) < 2:
+        cuts = algebra.unit_cuts(word := algebra.letters[character].label)
+        starts = [cut for cut in cuts if cut < len(word)]
+        if len(starts) < 2:
             return None
-        row = next(r for r in self._prover.traces.rotations(character) if algebra.alphabet.shape(r)[0] is ONE)
-        cut = next(place for place in range(1, len(row)) if algebra.alphabet.shape(row[place])[0] is ONE)
+        row, cut = word[starts[0] :] + word[: starts[0]], starts[1] - starts[0]
         first, second = (
             self.of(algebra.alphabet.trace(algebra.word(part))) for part in (row[:cut], row[cut:])
         )

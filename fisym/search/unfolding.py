@@ -4,7 +4,6 @@ from itertools import pairwise
 
 from fisym.kernel.polynomials import Poly, identity
 from fisym.search.algebra import Algebra, product, scalar, total
-from fisym.terms.dimensions import ONE
 
 
 def unfolded(algebra: Algebra, poly: Poly) -> Poly:
@@ -25,7 +24,7 @@ def _letter(algebra: Algebra, character: str) -> Poly:
     if letter.kind == "transpose":
         return algebra.transpose(unfolded(algebra, letter.arguments[0]))
     if letter.kind == "trace":
-        cuts = [cut for cut, c in enumerate(letter.label) if algebra.alphabet.shape(c)[0] is ONE]
+        cuts = algebra.unit_cuts(letter.label)
         word = letter.label[cuts[0] :] + letter.label[: cuts[0]] if cuts else letter.label
         return algebra.alphabet.trace(unfolded(algebra, algebra.word(word)))
     return algebra.letter(character)
@@ -34,8 +33,7 @@ def _letter(algebra: Algebra, character: str) -> Poly:
 def _closed(algebra: Algebra, poly: Poly) -> Poly:
     terms = [Poly({}, poly.shape)]
     for (word, scalars), value in poly.terms.items():
-        cuts = [cut for cut, letter in enumerate(word) if algebra.alphabet.shape(letter)[0] is ONE]
-        cuts += [len(word)] * (bool(word) and poly.shape[1] is ONE)
+        cuts = algebra.unit_cuts(word)
         term = Poly({(word[: cuts[0]] + word[cuts[-1] :] if cuts else word, scalars): value}, poly.shape)
         for start, end in pairwise(cuts):
             term = term.scaled(algebra.alphabet.trace(algebra.word(word[start:end])))

@@ -8,12 +8,15 @@ from hypothesis import strategies as st
 
 from fisym.kernel.cited import CITED_FACTS
 from fisym.kernel.laws import LAWS
+from fisym.kernel.polynomials import Rejected, number
+from fisym.kernel.workspace import Workspace
 from fisym.numeric import holds
 from fisym.numeric.evaluator import is_decidable
 from fisym.numeric.exact import Meter
 from fisym.search.models.builder import ALL_STYLES, Builder
 from fisym.search.models.plan import plan_for
 from fisym.search.refuting.counterexamples import find_counterexample
+from fisym.terms.nodes import Matrix
 from fisym.terms.relations import equal, invertible
 from fisym.terms.setting import Setting
 from fisym.terms.vocabulary import det
@@ -99,3 +102,14 @@ def test_each_hypothesis_is_needed(name, place):
 def test_only_cited_facts_cite():
     assert all(not law.cites for law in LAWS.values())
     assert all(fact.cites == {fact.reason} for fact in CITED_FACTS.values())
+
+
+@pytest.mark.parametrize("wrong", ["matrix", "word"])
+def test_the_three_by_three_determinant_takes_only_scalars(wrong):
+    """For blocks the formula is false, and a 1 × 1 word does not commute as a scalar does."""
+    workspace, law = Workspace(), LAWS["det-three-by-three"]
+    size = {"matrix": 2, "word": 1}[wrong]
+    workspace.instantiate(law, dict.fromkeys(law.conclusion.variables, number(1)))
+    block = workspace.plain.poly(Matrix("M", size, size))
+    with pytest.raises(Rejected):
+        workspace.instantiate(law, dict.fromkeys(law.conclusion.variables, block))

@@ -21,8 +21,13 @@ def stated(prover: "Prover") -> list[Fact]:
     given = prover.having(SEMIDEFINITE, DEFINITE)
     equations.notice(*[sign.poly for sign in given])
     letters = filter(None, [prover.signs.of(algebra.letter(letter)) for letter in list(equations.noticed)])
-    sizes = [algebra.of_order("dimension", algebra.letters[c].label) for c in equations.of_kind("dimension")]
-    return [*given, *letters, *sizes]
+    return [*given, *letters, *dimensions(prover)]
+
+
+def dimensions(prover: "Prover") -> list[Fact]:
+    """That each dimension met so far is at least 1."""
+    algebra, letters = prover.algebra, prover.equations.of_kind("dimension")
+    return [algebra.of_order("dimension", algebra.letters[letter].label) for letter in letters]
 
 
 def derived(prover: "Prover", goal: Poly, signs: list[Fact]) -> Iterator[Fact]:

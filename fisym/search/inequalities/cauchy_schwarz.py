@@ -85,8 +85,7 @@ def _frames(prover: "Prover", form: Poly) -> list[Poly]:
     frames = columns or [*(identity(frame.shape[0]) for frame in frames), *frames]
     frames = sorted(dict.fromkeys(frames), key=lambda frame: sum(len(word) for word, _ in frame.terms))
     for sign in prover.having(SEMIDEFINITE, DEFINITE):
-        sizes = algebra.partition_of(prover.equations.normal(sign.poly))
-        for slot in algebra.alphabet.slots(sizes) if sizes else ():
+        for slot in prover.slots_of(sign.poly):
             fitting = [frame for frame in frames[:8] if frame.shape[0] == slot.shape[1]]
             frames[:0] = [slot @ frame for frame in fitting] or [slot]
     return distinct(prover, frames)[:24]

@@ -10,7 +10,7 @@ from fisym.kernel.theorems import Fact
 from fisym.kernel.translation import DEFINITE, SEMIDEFINITE
 from fisym.search.algebra import product, scalar
 from fisym.search.determinants import splitting
-from fisym.search.inequalities import cauchy_schwarz
+from fisym.search.inequalities import bases, cauchy_schwarz
 from fisym.search.rewriting.completion import divide
 from fisym.terms.dimensions import ONE
 
@@ -63,15 +63,12 @@ def _quotient_terms(form: Poly, lead: Monomial, size: Fraction | int) -> dict[Mo
 
 
 def _bounds(prover: "Prover", form: Poly) -> Iterator[_Bound]:
-    algebra = prover.algebra
     atoms = [scalar(letter) for letter in dict.fromkeys(c for _, scalars in form.terms for c in scalars)]
     written = [prover.normal(poly) for poly in prover.structure.terms if poly.shape == (ONE, ONE)]
     linear = [poly for poly in written if poly.terms and all(len(s) == 1 for _, s in poly.terms)]
     values = list(dict.fromkeys([*atoms, *linear]))[:14]
     instances = islice(cauchy_schwarz.between_values(prover, form, values), 30 * form.is_scalar)
-    sizes = [
-        algebra.of_order("dimension", algebra.letters[c].label) for c in prover.equations.of_kind("dimension")
-    ]
+    sizes = bases.dimensions(prover)
     for fact in (*_stated(prover), *_of_products(prover, atoms * form.is_scalar), *instances, *sizes):
         yield fact.poly, fact
     gaps = [large - small for large, small in permutations([*values, number(1)], 2)]

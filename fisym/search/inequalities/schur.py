@@ -19,7 +19,7 @@ def by_schur_complement(prover: "Prover", goal: Poly, strict: bool) -> Fact | No
     algebra, flip = prover.algebra, prover.algebra.transpose
     written = [poly for poly in prover.structure.terms if poly.shape == goal.shape]
     sizes = next(filter(None, map(algebra.partition_of, [goal, prover.normal(goal), *written])), ())
-    for place in range(len(sizes)) if sizes and prover.is_new("schur", goal) else ():
+    for place in range(len(sizes)):
         sides = algebra.one_and_the_rest(sizes, place)
         (a, b), (_, d) = ([prover.normal(flip(left) @ goal @ right) for right in sides] for left in sides)
         pivot = prover.lemma(a, True)

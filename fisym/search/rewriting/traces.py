@@ -125,9 +125,7 @@ class Traces:
         """Turn each shortest 1 × 1 piece of the word into a scalar."""
         if word in self._scanned or not word:
             return False
-        shapes = [self._algebra.alphabet.shape(letter) for letter in word]
-        cuts = [place for place, shape in enumerate(shapes) if shape[0] is ONE]
-        cuts += [len(word)] * (shapes[-1][1] is ONE)
+        cuts = self._algebra.unit_cuts(word)
         if proper and cuts == [0, len(word)]:
             return False
         self._scanned.add(word)

@@ -49,8 +49,7 @@ def vanishing_squares(prover: "Prover", goal: Poly) -> None:
 def empty_corners(prover: "Prover", goal: Poly) -> None:
     """Where a semidefinite block matrix has a zero on its diagonal, that whole column is zero."""
     for sign in prover.having(SEMIDEFINITE):
-        sizes = prover.algebra.partition_of(prover.equations.normal(sign.poly))
-        for slot in prover.algebra.alphabet.slots(sizes) if sizes else ():
+        for slot in prover.slots_of(sign.poly):
             vanish(prover, sign, slot, by_order=False)
 
 
