@@ -101,13 +101,17 @@ def collapse_threshold() -> Iterator[Derivation]:
 
 
 @claim(
-    "mean-field-understates", "A diagonal encoder understates the indeterminacy", source=ADDED, given=DEFINITE
+    "mean-field-understates",
+    "Mean-field variances are at most the posterior variances",
+    source=ADDED,
+    given=DEFINITE,
 )
 def mean_field_understates() -> Iterator[Derivation]:
-    """The reciprocals of the diagonal of the posterior precision V⁻¹ are at most the posterior variances.
+    """Call the reciprocals of the diagonal of the posterior precision V⁻¹ the mean-field variances. Each is
+    at most the posterior variance of its factor.
 
     Remark. They are the variances of the best approximation with independent factors, so a diagonal encoder
-    reports less indeterminacy than there is.
+    reports no more indeterminacy than there is.
     """
     definite = calc(V).gt(0, by=posterior_covariance[1])
     entry = calc(inv(V)[k, k]).ge(1 / V[k, k], by=[definite, law("entry-of-inverse", P=V, e=k)])

@@ -129,9 +129,10 @@ def constructed_covariances() -> Iterator[Derivation]:
 )
 def construction() -> Iterator[Derivation]:
     """Add to the scores any noise τ that has covariance V and is uncorrelated with the items, and take Λτ
-    from the residuals. The new pair gives back x and has the whole joint covariance of the model, so nothing
-    in the model tells it from ξ and ε. The symmetric root of V is one choice of R. Nothing is assumed about
-    how s relates to ξ.
+    from the residuals. The new pair gives back x and has the whole joint covariance of the model. The
+    symmetric root of V is one choice of R. Nothing is assumed about how s relates to ξ.
+
+    Remark. So nothing in the model tells the new pair from ξ and ε.
     """
     pair = [xi_star.definition, epsilon_star.definition]
     yield (
@@ -214,10 +215,11 @@ H_1 = Matrix("H_1", m, m)
 def statement_4_non_uniqueness() -> Iterator[Derivation]:
     """Two constructions from the same s agree only if their orthogonal matrices do. The choice of s is free
     as well. If s and s₂ are admissible and uncorrelated, so is as + bs₂ for every point (a, b) of the unit
-    circle. The constructions from two such points lie apart by tr V times their squared distance. So there is
-    a continuum of constructions, even with one factor.
+    circle. The constructions from two such points lie apart by tr V times their squared distance, and tr V is
+    positive.
 
-    Remark. One s gives two factor solutions for one factor, and infinitely many for more.
+    Remark. So there is a continuum of constructions, even with one factor. One s gives two factor
+    solutions for one factor, and infinitely many for more.
     """
     first, second = Named("xi_1", xi_hat + R @ H_1 @ s), Named("xi_2", xi_hat + R @ H_2 @ s)
     gap = H_1 - H_2
@@ -258,3 +260,4 @@ def statement_4_non_uniqueness() -> Iterator[Derivation]:
         .eq(distance * tr(V), by=[orthogonal(H_1), ROOT])
         .assuming(two, circle)
     )
+    yield calc(tr(V)).gt(0, by=posterior_covariance[1])

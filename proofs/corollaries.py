@@ -165,7 +165,7 @@ def corollary_1_factor_covariance() -> Iterator[Derivation]:
     given=given(Psi > 0, STANDARDIZED_ITEMS, drawn_as=(Phi > 0,)),
 )
 def communality_bound() -> Derivation:
-    """The common part of a standardized item has less variance than the item, whether or not errors
+    """The common part of a standardized item has no more variance than the item, whether or not errors
     correlate.
     """
     return (

@@ -14,10 +14,12 @@ from fisym.authoring import (
     Scalar,
     calc,
     claim,
+    conditionally_normal,
     cov,
     dimensions,
     eigmax,
     eigmin,
+    gaussian,
     given,
     inv,
     law,
@@ -27,25 +29,27 @@ from fisym.authoring import (
     paper,
     show,
     size,
+    stack,
     tends,
     tr,
 )
 
-from .notation import DEFINITE, FULL_RANK, MODEL, MU, J, K, P, V, xi_hat
-from .proxies import posterior_covariance, score_covariances
+from .notation import DEFINITE, FULL_RANK, MODEL, MU, J, K, P, V, epsilon, x, xi, xi_hat
+from .proxies import posterior, posterior_covariance, score_covariances
 
 
 @claim(
     "statement-8-posterior", "Statement 8: the posterior is never a point", source=paper("3.1"), given=MODEL
 )
 def statement_8_posterior() -> Iterator[Derivation]:
-    """The prior covariance Φ splits into the covariance of the posterior mean and that of the posterior. The
-    second is positive definite.
+    """The prior covariance Φ splits into the covariance of the scores and V, which is positive definite.
+    Under normality the scores are the mean of the posterior, and V is its covariance.
 
     Remark. So a Bayesian treatment measures the indeterminacy, and does not remove it.
     """
     yield calc(cov(xi_hat) + V).eq(P + V, by=score_covariances[1]).eq(Phi, by=V.definition)
     yield calc(V).gt(0, by=posterior_covariance[1])
+    yield show(conditionally_normal(xi, x, xi_hat, V), by=posterior[2]).assuming(gaussian(stack(xi, epsilon)))
 
 
 (n,) = dimensions("n")
@@ -67,7 +71,8 @@ def inverse_reverses_order() -> Derivation:
     return (
         calc(inv(B))
         .eq(inv(A) + gap.T @ B @ gap + inv(A).T @ (A - B) @ inv(A), by=larger)
-        .ge(inv(A), by=[B > 0, A >= B])
+        .ge(inv(A) + inv(A).T @ (A - B) @ inv(A), by=law("congruence", P=B, A=gap))
+        .ge(inv(A), by=law("congruence", P=A - B, A=inv(A)))
     )
 
 
@@ -109,8 +114,8 @@ INFORMED = given(t > 0, J >= t * I(m), example={t: 1 / tr(inv(J))})
 )
 def theorem_1_determinacy() -> Iterator[Derivation]:
     """Let μ be the least eigenvalue of J. The spectral norm ‖V‖₂ lies between 1/(μ + 1/λ_min(Φ)) and 1/(μ +
-    1/λ_max(Φ)). So it is at most 1/μ, and tends to 0 when μ → ∞, whatever p, m and Φ do. The hypothesis on μ
-    is ours.
+    1/λ_max(Φ)). So it is at most 1/μ if μ > 0, and tends to 0 when μ → ∞, whatever p, m and Φ do. The
+    hypothesis on μ is ours.
 
     Remark. What counts is the information in the weakest direction, not the number of items.
     """
@@ -155,7 +160,8 @@ def theorem_1_many_items() -> Iterator[Derivation]:
     """If the least eigenvalue of Λ'Λ grows in proportion to p, and the eigenvalues of Ψ stay bounded, then
     ‖V‖₂ tends to 0 as p → ∞. This is the paper's sentence, with the hypothesis that it needs.
     """
-    strength, noise = eigmin(Lambda.T @ Lambda), eigmax(Psi)
+    gram = Lambda.T @ Lambda
+    strength, noise = eigmin(gram), eigmax(Psi)
     weights = calc(inv(Psi)).ge(
         I(p) / noise, by=[law("eigmin-bound", P=inv(Psi)), law("eigmin-inverse", P=Psi)]
     )
@@ -163,7 +169,10 @@ def theorem_1_many_items() -> Iterator[Derivation]:
         calc(J)
         .eq(Lambda.T @ inv(Psi) @ Lambda, by=J.definition)
         .ge(Lambda.T @ Lambda / noise, by=[weights, law("congruence", P=inv(Psi) - I(p) / noise, A=Lambda)])
-        .ge(strength / noise * I(m), by=[Psi > 0, law("eigmin-bound", P=Lambda.T @ Lambda)])
+        .ge(
+            strength / noise * I(m),
+            by=[law("eigmin-bound", P=gram), law("scale", c=1 / noise, P=gram - strength * I(m))],
+        )
     )
     small = (
         calc(V)

@@ -89,6 +89,7 @@ def lengths() -> Iterator[Derivation]:
         .assuming(FULL_RANK)
     )
     yield calc(mean_square(tau[k])).eq(V[k, k], by=arbitrary_part[0]).gt(0, by=posterior_covariance[1])
+    yield calc(cov(tau[k], xi_hat[k])).eq(0, by=arbitrary_part[2])
 
 
 @claim(
@@ -190,8 +191,8 @@ def _unit_length(variable: Term, variance: Derivation) -> Derivation:
     using=[scores_vary[0]],
 )
 def guttman_criterion() -> Iterator[Derivation]:
-    """Any two versions of factor k correlate at least γ_k = 2ρ_k² − 1, and opposite ones correlate exactly
-    so.
+    """Any two constructions of factor k correlate at least γ_k = 2ρ_k² − 1, and opposite ones correlate
+    exactly so.
 
     Remark. At ρ_k = 0.9 that is 0.62, and below ρ_k = 0.707 two versions can be uncorrelated.
     """
@@ -219,7 +220,11 @@ def guttman_criterion() -> Iterator[Derivation]:
     cross = (cov(xi_star, xi_starstar) + cov(xi_starstar, xi_star)) / 2
     yield (
         calc(corr(xi_star[k], xi_starstar[k]))
-        .eq(cross[k, k], by=[first, _unit_length(xi_starstar[k], variances[1]).assuming(other)])
+        .eq(
+            cov(xi_star[k], xi_starstar[k]),
+            by=[first, _unit_length(xi_starstar[k], variances[1]).assuming(other)],
+        )
+        .eq(cross[k, k])
         .ge(Gamma[k, k], by=[guttman_minimal, law("congruence", P=cross - Gamma, A=k)])
         .eq(gamma, by=gamma.definition)
         .assuming(other)
@@ -312,11 +317,10 @@ def statement_5_cone() -> Iterator[Derivation]:
     using=[scores_vary[0], lengths[4], lengths[5], lengths[6]],
 )
 def cone_angles() -> Iterator[Derivation]:
-    """Every version of factor k lies at the same angle α to the score ξ̂_k, and at the angle β = 90° − α to
-    its own arbitrary part τ_k. The cosine of 2α is Guttman's criterion.
+    """Every construction of factor k lies at the same angle α to the score ξ̂_k, and at the angle β = 90° − α
+    to its own arbitrary part τ_k. The cosine of 2α is Guttman's criterion.
 
-    Remark. The versions all have length 1, so they form a cone around the score. Its opposite sides are 2α
-    apart.
+    Remark. They all have length 1, so they form a cone around the score. Its opposite sides are 2α apart.
     """
     height, radius = rho, norm(tau[k])
     alpha, beta = Named("alpha", arccos(height)), Named("beta", arccos(radius))

@@ -77,7 +77,9 @@ STANDARDIZED_ITEMS = given(
 )
 def theorem_1_converse() -> Iterator[Derivation]:
     """The least eigenvalue μ of J is at least 1/‖V‖₂ − 1/λ_min(Φ). So, with Φ fixed, V → 0 in the spectral
-    norm only if μ → ∞. With the paper's Theorem 1, the factors become determinate exactly when μ diverges.
+    norm only if μ → ∞.
+
+    Remark. With the paper's Theorem 1, the factors become determinate exactly when μ diverges.
     """
     floor = given(c > 0, Phi >= c * I(m), example={c: 1 / tr(inv(Phi))})
     small = given(floor, t > 0, V <= I(m) / t, example={t: 1 / tr(V)})
@@ -117,10 +119,11 @@ def theorem_1_converse() -> Iterator[Derivation]:
 @claim("mu-and-kappa", "Two measures of information diverge together", source=ADDED, given=DEFINITE)
 def mu_and_kappa() -> Iterator[Derivation]:
     """Let μ be the least eigenvalue of J, and κ that of J_Φ, the information about standardized and
-    uncorrelated factors. Then λ_min(Φ)μ ≤ κ ≤ λ_max(Φ)μ. The first two parts say the like of any lower bounds
-    μ and κ, and the last that λ_min(Φ)μ is a lower bound of the kind that the corollaries take.
+    uncorrelated factors. Then λ_min(Φ)μ ≤ κ ≤ λ_max(Φ)μ. So, with Φ fixed, μ → ∞ is the same as κ → ∞. The
+    first two parts say the like of any lower bounds μ and κ, and the fifth that λ_min(Φ)μ is a lower bound of
+    the kind that the corollaries take.
 
-    Remark. So, with Φ fixed, μ → ∞ is the same as κ → ∞. J_Φ has the eigenvalues of ΦJ.
+    Remark. J_Φ has the eigenvalues of ΦJ.
     """
     least = given(mu > 0, J >= mu * I(m), example={mu: 1 / tr(inv(J))})
     spread = calc(inv(Phi)).le(tr(inv(Phi)) * I(m), by=law("trace-bound", P=inv(Phi)))
@@ -128,7 +131,10 @@ def mu_and_kappa() -> Iterator[Derivation]:
         calc(J)
         .ge(mu * I(m), by=least)
         .eq(mu / tr(inv(Phi)) * (tr(inv(Phi)) * I(m)))
-        .ge(mu / tr(inv(Phi)) * inv(Phi), by=[spread, mu > 0, Phi > 0])
+        .ge(
+            mu / tr(inv(Phi)) * inv(Phi),
+            by=[spread, law("scale", c=mu / tr(inv(Phi)), P=tr(inv(Phi)) * I(m) - inv(Phi))],
+        )
     ).assuming(least)
     largest = calc(Phi).le(tr(Phi) * I(m), by=law("trace-bound", P=Phi))
     smallest = (
@@ -137,7 +143,9 @@ def mu_and_kappa() -> Iterator[Derivation]:
         .eq(I(m) / tr(Phi))
     )
     yield (
-        calc(J).ge(kappa * inv(Phi), by=INFORMATIVE).ge(kappa / tr(Phi) * I(m), by=[smallest, kappa > 0])
+        calc(J)
+        .ge(kappa * inv(Phi), by=INFORMATIVE)
+        .ge(kappa / tr(Phi) * I(m), by=[smallest, law("scale", c=kappa, P=inv(Phi) - I(m) / tr(Phi))])
     ).assuming(INFORMATIVE)
     weakest = [law("eigmin-bound", P=J), law("congruence", P=J - MU * I(m), A=sqrt(Phi))]
     floor = (
@@ -145,21 +153,32 @@ def mu_and_kappa() -> Iterator[Derivation]:
         .ge(MU * Phi, by=[RELATIVE.definition, *weakest])
         .ge(KAPPA * I(m), by=[law("eigmin-bound", P=Phi), law("scale", c=MU, P=Phi - eigmin(Phi) * I(m))])
     )
-    yield calc(KAPPA).le(kappa_min, by=[floor, law("eigmin-at-least", P=RELATIVE, c=KAPPA)])
+    lower = calc(KAPPA).le(kappa_min, by=[floor, law("eigmin-at-least", P=RELATIVE, c=KAPPA)])
+    yield lower
+    back, ratio = inv(sqrt(Phi)), kappa_min / eigmax(Phi)
+    relative = [law("eigmin-bound", P=RELATIVE), law("congruence", P=RELATIVE - kappa_min * I(m), A=back)]
+    vaguest = [law("inverse-above-eigmax", P=Phi), law("scale", c=kappa_min, P=inv(Phi) - I(m) / eigmax(Phi))]
+    information = (
+        calc(J)
+        .eq(back @ RELATIVE @ back, by=RELATIVE.definition)
+        .ge(kappa_min * back @ back, by=relative)
+        .eq(kappa_min * inv(Phi))
+        .ge(ratio * I(m), by=vaguest)
+    )
+    upper = calc(ratio).le(MU, by=[information, law("eigmin-at-least", P=J, c=ratio)])
     yield (
         calc(kappa_min)
-        .eq(eigmin(sqrt(Phi) @ J @ sqrt(Phi)), by=RELATIVE.definition)
-        .le(eigmax(sqrt(Phi) @ sqrt(Phi)) * MU, by=law("eigmin-congruence", P=J, U=sqrt(Phi)))
-        .eq(eigmax(Phi) * MU, by=calc(eigmax(sqrt(Phi) @ sqrt(Phi))).eq(eigmax(Phi)))
+        .eq(eigmax(Phi) * ratio)
+        .le(eigmax(Phi) * MU, by=[upper, law("scale", c=eigmax(Phi), P=MU - ratio)])
     )
-    prior = calc(inv(Phi)).le(
-        I(m) / eigmin(Phi), by=[law("eigmax-bound", P=inv(Phi)), law("eigmax-inverse", P=Phi)]
-    )
+    prior = calc(inv(Phi)).le(I(m) / eigmin(Phi), by=law("inverse-below-eigmin", P=Phi))
     yield (
         calc(J)
         .ge(MU * I(m), by=law("eigmin-bound", P=J))
         .ge(KAPPA * inv(Phi), by=[prior, law("scale", c=KAPPA, P=I(m) / eigmin(Phi) - inv(Phi))])
     )
+    yield show(tends(kappa_min, MU, oo, fixed=[Phi]), by=lower)
+    yield show(tends(MU, kappa_min, oo, fixed=[Phi]), by=upper)
 
 
 (q,) = dimensions("q")
@@ -204,9 +223,9 @@ def more_items_help() -> Derivation:
     checks=[checks.weak_and_strong_structure],
 )
 def weak_and_strong_structure() -> Iterator[Derivation]:
-    """Scale the information J by t. As t falls to 0, the trace of Φ − V_t is at most a multiple of t. As t
-    grows, that of V_t is at most a multiple of 1/t, if Λ has full rank. However the information fades, with Φ
-    fixed, ‖V − Φ‖₂ tends to 0 as ‖J‖₂ does.
+    """Scale the information J by t. As t falls to 0, the trace of Φ − V_t is at most a multiple of t, and
+    so tends to 0. As t grows, that of V_t is at most a multiple of 1/t, and tends to 0, if Λ has full rank.
+    However the information fades, with Φ fixed, ‖V − Φ‖₂ tends to 0 as ‖J‖₂ does.
 
     Remark. Dividing Ψ by t scales J by t.
     """
@@ -214,12 +233,13 @@ def weak_and_strong_structure() -> Iterator[Derivation]:
     scaled = Named("V_t", inv(precision))
     informed = calc(precision).ge(inv(Phi), by=[J.definition, Psi > 0, t > 0])
     positive = calc(scaled).gt(0, by=[scaled.definition, J.definition, DEFINITE, t > 0])
-    yield (
+    below_prior = (
         calc(scaled)
         .eq(inv(precision), by=scaled.definition)
         .le(inv(inv(Phi)), by=[informed, inverse_reverses_order.at({A: precision, B: inv(Phi)})])
         .eq(Phi)
     )
+    yield below_prior
     from_left = (
         calc(Phi - scaled)
         .eq(Phi @ (precision - inv(Phi)) @ inv(precision), by=scaled.definition)
@@ -239,7 +259,8 @@ def weak_and_strong_structure() -> Iterator[Derivation]:
     yield positive
     yield weak
     traces = law("trace-order", P=t * Phi @ J @ Phi - (Phi - scaled))
-    yield calc(tr(Phi - scaled)).le(t * tr(Phi @ J @ Phi), by=[weak, traces])
+    gained = calc(tr(Phi - scaled)).le(t * tr(Phi @ J @ Phi), by=[weak, traces])
+    yield gained
     yield show(tends(t * tr(Phi @ J @ Phi), t, 0, at_zero=True))
     full = calc(J).gt(0, by=[J.definition, Psi > 0, FULL_RANK]).assuming(FULL_RANK)
     strong = (
@@ -250,7 +271,8 @@ def weak_and_strong_structure() -> Iterator[Derivation]:
     ).assuming(FULL_RANK)
     yield strong
     traces = law("trace-order", P=inv(J) / t - scaled)
-    yield calc(tr(scaled)).le(tr(inv(J)) / t, by=[strong, traces]).assuming(FULL_RANK)
+    left = calc(tr(scaled)).le(tr(inv(J)) / t, by=[strong, traces]).assuming(FULL_RANK)
+    yield left
     yield show(tends(tr(inv(J)) / t, t, 0)).assuming(FULL_RANK)
 
     learned = (
@@ -271,6 +293,9 @@ def weak_and_strong_structure() -> Iterator[Derivation]:
         .le(norm(Phi) * norm(J) * eigmax(Phi), by=[spread, law("norm-product", A=Phi, C=J), product])
     )
     yield show(tends(norm(V - Phi), norm(J), 0, fixed=[Phi], at_zero=True), by=bound)
+    some = calc(tr(Phi - scaled)).ge(0, by=[below_prior, law("trace-order", P=Phi - scaled)])
+    yield show(tends(tr(Phi - scaled), t, 0, at_zero=True), by=[some, gained])
+    yield show(tends(tr(scaled), t, 0), by=[calc(tr(scaled)).gt(0, by=positive), left]).assuming(FULL_RANK)
 
 
 @claim(
@@ -327,7 +352,7 @@ def geometric_mean_bound() -> Derivation:
 
 @claim(
     "entry-bound",
-    "Every posterior covariance is small",
+    "A bound on every posterior covariance",
     source=ADDED,
     given=given(
         *(DEFINITE, INFORMATIVE, g >= 0, h >= 0, a.T @ Phi @ a <= g, b.T @ Phi @ b <= h),

@@ -109,13 +109,13 @@ def statement_1_span() -> Iterator[Derivation]:
     yield calc(Lambda @ (xi + d) + (epsilon - Lambda @ d)).eq(Lambda @ xi + epsilon).eq(x, by=x.definition)
     yield (
         calc(rank(cov(stack(xi, epsilon))))
-        .eq(rank(sources), by=POSTULATES)
+        .eq(rank(sources), by=[POSTULATES, law("rank-of-equals", A=cov(stack(xi, epsilon)), B=sources)])
         .eq(size(m + p), by=[definite, law("rank-full", A=sources)])
         .assuming(POSTULATES)
     )
     yield (
         calc(rank(cov(x)))
-        .eq(rank(Sigma), by=implied_covariance[0])
+        .eq(rank(Sigma), by=[implied_covariance[0], law("rank-of-equals", A=cov(x), B=Sigma)])
         .eq(size(p), by=[implied_covariance[1], law("rank-full", A=Sigma)])
         .assuming(POSTULATES)
     )

@@ -89,9 +89,10 @@ implied = [column @ column.T + unique for column, unique in zip(loadings, unique
 )
 def orientation_identifies() -> Iterator[Witness]:
     """The tutorial warns against this reading too. Take one factor of variance 1, with a positive loading on
-    item i, so that no transformation is left. Two items give three moments for four parameters, and Σ fixes
-    only the product of the loadings. The two solutions are not two descriptions of one factor: they do not
-    even agree on its determinacy ρ² = λ'Σ⁻¹λ.
+    item i. Here two such models have the same Σ, and do not even agree on the determinacy ρ² = λ'Σ⁻¹λ.
+
+    Remark. No transformation is left, so they are not two descriptions of one factor. Two items give three
+    moments for four parameters, and Σ fixes only the product of the loadings.
     """
     values = {
         anchor: 0,
@@ -114,11 +115,14 @@ _gram = Matrix("C", p, p)
 _items = (anchor, second_item, third_item)
 
 
-@claim("three-items-identify", "Three items identify one factor", source=ADDED)
+@claim("three-items-identify", "Three items identify a loading and a uniqueness", source=ADDED)
 def three_items_identify() -> Iterator[Derivation]:
     """Take one factor of variance 1 and uncorrelated errors, and three different items i, j and h, of which j
     and h have loadings that are not zero. Their covariances give the square of item i's loading. So two such
-    models with the same Σ agree on it, up to the sign.
+    models with the same Σ agree on it, up to the sign. They also agree on item i's uniqueness, and on the
+    product of the loadings of i and j.
+
+    Remark. So if three items load on the factor, Σ fixes Ψ, and the loadings up to one common sign.
     """
     first, second, others = Named("sigma_i_j", a * b), Named("sigma_i_h", a * c), Named("sigma_j_h", b * c)
     yield (
@@ -131,9 +135,10 @@ def three_items_identify() -> Iterator[Derivation]:
     pairs = ((i, j), (i, h), (j, h))
     covariances = [Named(f"Sigma_{version + 1}", implied[version]) for version in (0, 1)]
     entries = [[tr(item.T @ column) for item in _items] for column in loadings]
+    loaded = unequal(entries[0][1] * entries[0][2], 0)
     model = given(
         *(equal(one.T @ other, 0) for one, other in pairs),
-        *(diagonal(uniquenesses[0]), unequal(entries[0][1] * entries[0][2], 0)),
+        *(diagonal(uniquenesses[0]), loaded),
         example={loadings[0]: diagvec(_gram)},
         drawn_as=(size(p) >= 3, _gram > 0),
     )
@@ -148,18 +153,38 @@ def three_items_identify() -> Iterator[Derivation]:
         column, covariance = loadings[version], covariances[version]
         return [
             calc(covariance[one, other])
-            .eq(tr(one.T @ column) * tr(other.T @ column), by=[covariance.definition, setting])
+            .eq(
+                tr(one.T @ column) * tr(other.T @ column),
+                by=[covariance.definition, diagonal(uniquenesses[version]), equal(one.T @ other, 0)],
+            )
             .assuming(setting)
             for one, other in pairs
         ]
 
     known, covariance = products(0, model), covariances[0]
     triad = covariance[i, j] * covariance[i, h] / covariance[j, h]
-    square = calc(entries[0][0] ** 2).eq(triad, by=[*known, model]).assuming(model)
+    own, rival = entries
+    linked = calc(covariance[j, h]).eq(own[1] * own[2], by=known[2]).ne(0, by=loaded).assuming(model)
+    square = calc(own[0] ** 2).eq(triad, by=[*known, linked]).assuming(model)
     yield square
+    shared = [
+        calc(covariance[one, other])
+        .eq(product.statement.operands[1], by=[equal(*covariances), product])
+        .assuming(same)
+        for (one, other), product in zip(pairs, products(1, same), strict=True)
+    ]
+    agree = calc(own[0] ** 2).eq(triad, by=square).eq(rival[0] ** 2, by=shared).assuming(same)
+    yield agree
     yield (
-        calc(entries[0][0] ** 2)
-        .eq(triad, by=square)
-        .eq(entries[1][0] ** 2, by=[*products(1, same), equal(*covariances)])
+        calc(uniquenesses[0][i, i])
+        .eq(covariance[i, i] - own[0] ** 2, by=covariance.definition)
+        .eq(covariances[1][i, i] - rival[0] ** 2, by=[equal(*covariances), agree])
+        .eq(uniquenesses[1][i, i], by=covariances[1].definition)
+        .assuming(same)
+    )
+    yield (
+        calc(own[0] * own[1])
+        .eq(covariance[i, j], by=known[0])
+        .eq(rival[0] * rival[1], by=shared[0])
         .assuming(same)
     )

@@ -189,10 +189,11 @@ def ten_berge_scores() -> Derivation:
 @claim("general-determinacy", "Determinacy in any model", source=ADDED, given=ANY_MODEL)
 def general_determinacy() -> Iterator[Derivation]:
     """The regression of ξ on x needs only that Σ be invertible. The loadings may have any rank, the factors
-    any variances, and a uniqueness may be zero, which covers unstandardized and second-order models. Opposite
-    constructions ξ̂ ± u still have Guttman's covariance 2P − Φ.
+    any variances, and a uniqueness may be zero. Opposite constructions ξ̂ ± u still have Guttman's covariance
+    2P − Φ.
 
-    Remark. What is lost is that V is definite: an item without error can determine a factor exactly.
+    Remark. This covers unstandardized and second-order models. What is lost is that V is definite: an item
+    without error can determine a factor exactly.
     """
     with_factors = (
         calc(cov(xi_hat, xi))

@@ -81,7 +81,10 @@ def precision_gap() -> Iterator[Derivation]:
     weighted = inv(Psi) @ Lambda
     yield (
         calc(rank(inv(Psi) - inv(Sigma)))
-        .eq(rank(weighted @ V @ weighted.T), by=gap)
+        .eq(
+            rank(weighted @ V @ weighted.T),
+            by=[gap, law("rank-of-equals", A=inv(Psi) - inv(Sigma), B=weighted @ V @ weighted.T)],
+        )
         .eq(rank(V @ weighted.T), by=law("rank-left-factor", A=weighted, C=V @ weighted.T))
         .eq(rank(V), by=law("rank-right-factor", A=V, C=weighted.T))
         .eq(size(m), by=[posterior_covariance[1], law("rank-full", A=V)])

@@ -169,8 +169,8 @@ def posterior_covariance() -> Iterator[Derivation]:
 
 @claim("residual-covariances", "The covariances of the residuals", source=ADDED, given=MODEL)
 def residual_covariances() -> Iterator[Derivation]:
-    """The residuals ε̂ covary with the items as ε does. But they covary with the scores, while ε is
-    uncorrelated with ξ, and their covariance falls short of Ψ by ΛVΛ'.
+    """The residuals ε̂ covary with the items as ε does. But the scores have the covariance VΛ' with them,
+    while ξ is uncorrelated with ε, and their own covariance falls short of Ψ by ΛVΛ'.
     """
     with_items = (
         calc(cov(x, epsilon_hat))

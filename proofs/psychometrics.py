@@ -42,6 +42,7 @@ from .model import implied_covariance
 from .notation import (
     CONSTRUCTION,
     DEFINITE,
+    FULL_RANK,
     MODEL,
     ROOT,
     Gamma,
@@ -145,10 +146,11 @@ def external_correlation_range() -> Iterator[Derivation]:
 )
 def smc_bound() -> Iterator[Derivation]:
     """With uncorrelated errors, 1/(Σ⁻¹)_jj is at least the uniqueness of item j. So Σ_jj − 1/(Σ⁻¹)_jj is at
-    most the common part of its variance.
+    most the common part of its variance. Nor do any weights b on the other items explain more of it than
+    that.
 
-    Remark. That difference is the variance that the other items explain of item j. For a standardized item
-    it is the squared multiple correlation.
+    Remark. That difference is what the best weights explain. For a standardized item it is the squared
+    multiple correlation.
     """
     larger = calc(Sigma).eq(Lambda @ Phi @ Lambda.T + Psi, by=Sigma.definition).ge(Psi, by=Phi > 0)
     precision = calc(inv(Sigma)).le(inv(Psi), by=[larger, law("inverse-order", P=Sigma, Q=Psi)])
@@ -169,18 +171,30 @@ def smc_bound() -> Iterator[Derivation]:
         .le(Sigma[j, j] - Psi[j, j], by=bound)
         .eq((Lambda @ Phi @ Lambda.T)[j, j], by=Sigma.definition)
     )
+    b, free = Matrix("b", p, 1), Matrix("b_0", p, 1)
+    others = given(equal(j.T @ b, 0), example={b: free - j @ j.T @ free})
+    miss = j - b
+    yield (
+        calc(Sigma[j, j] - miss.T @ Sigma @ miss)
+        .le(Sigma[j, j] - miss.T @ Psi @ miss, by=[larger, law("congruence", P=Sigma - Psi, A=miss)])
+        .eq(Sigma[j, j] - Psi[j, j] - b.T @ Psi @ b, by=[others, law("diagonal-column", P=Psi, e=j)])
+        .le(Sigma[j, j] - Psi[j, j], by=law("congruence", P=Psi, A=b))
+        .eq((Lambda @ Phi @ Lambda.T)[j, j], by=Sigma.definition)
+        .assuming(others)
+    )
 
 
 @claim(
     "anti-image-limit",
-    "The anti-image variances approach the uniquenesses",
+    "On average, the anti-image variances approach the uniquenesses",
     source=ADDED,
     given=[DEFINITE, UNCORRELATED_ERRORS],
     using=[implied_covariance[1]],
 )
 def anti_image_limit() -> Iterator[Derivation]:
     """Summed over all p items, the ratios ψ_j(Σ⁻¹)_jj fall short of p by less than m, and by more than 0
-    unless every loading is 0. So their mean tends to 1 as items are added, whatever the loadings are.
+    if some loading is not 0, as when Λ has full rank. So their mean tends to 1 as p → ∞ with m fixed,
+    whatever the loadings are.
     """
     ratios = Psi @ diag(inv(Sigma))
     shortfall = (
@@ -193,7 +207,8 @@ def anti_image_limit() -> Iterator[Derivation]:
     squares = common.eq(tr(whitened.T @ whitened))
     above = squares.ge(0)
     loaded = unequal(Lambda, 0)
-    yield squares.gt(0, by=[loaded, law("nonzero-square", A=whitened)]).assuming(loaded)
+    some = law("nonzero-square", A=whitened)
+    yield squares.gt(0, by=[loaded, some]).assuming(loaded)
     half = inv(sqrt(Phi))
     left = calc(tr(inv(Phi) @ V)).eq(tr(half @ V @ half)).gt(0, by=[Phi > 0, posterior_covariance[1]])
     below = common.eq(size(m) - tr(inv(Phi) @ V), by=[V.definition, P.definition, W.definition]).lt(
@@ -201,8 +216,14 @@ def anti_image_limit() -> Iterator[Derivation]:
     )
     yield below
     mean = calc(tr(ratios) / size(p)).eq(1 - tr(I(p) - ratios) / size(p))
-    bounds = [mean.le(1, by=above), mean.ge(1 - size(m) / size(p), by=below)]
+    bounds = [
+        mean.le(1, by=above),
+        mean.ge(
+            1 - size(m) / size(p), by=[below, law("scale", c=1 / size(p), P=size(m) - tr(I(p) - ratios))]
+        ),
+    ]
     yield show(tends(tr(ratios) / size(p), p, 1, fixed=[m]), by=bounds)
+    yield squares.gt(0, by=[law("nonzero-rank", A=Lambda), some]).assuming(FULL_RANK)
 
 
 @claim(
@@ -263,12 +284,13 @@ def determinacy_and_reliability() -> Iterator[Derivation]:
         by=[total.definition, implied.definition, law("total-of-diagonal", Q=Psi)],
     )
     spread = size(p) * tr(loadings.T @ loadings) - common
+    several = calc(size(p) - 1).gt(0, by=size(p) >= 2)
     unequal_loadings = calc(spread).ge(0, by=law("cauchy-schwarz", P=I(p), A=sums, B=loadings))
     yield (
         calc(alpha)
         .eq(size(p) / (size(p) - 1) * (total - tr(implied)) / total, by=[alpha.definition, positive])
         .eq(omega - spread / ((size(p) - 1) * total), by=[covariances, omega.definition])
-        .le(omega, by=[unequal_loadings, positive, size(p) >= 2])
+        .le(omega, by=[unequal_loadings, positive, several])
     )
     dual = law("cauchy-schwarz-dual", P=implied, A=sums, B=loadings)
     product = calc(common).le(total * determinacy, by=[definite, total.definition, dual])

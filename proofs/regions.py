@@ -190,8 +190,8 @@ u = Matrix("u", m, 1)
 )
 def posterior_collapse() -> Iterator[Derivation]:
     """Λ may have any rank here. The items teach nothing about a combination u'ξ exactly when ΛΦu = 0. The
-    posterior collapses to the prior in every direction exactly when Λ = 0, and then γ_k = −1. The paper makes
-    this link in words, and the criterion is ours.
+    posterior collapses to the prior in every direction exactly when Λ = 0, and then a standardized factor
+    has γ_k = −1. The paper makes this link in words, and the criterion is ours.
 
     Remark. ΛΦu holds the covariances of the items with u'ξ. At γ_k = −1 a factor and its negative fit equally
     well, which is the far end of indeterminacy.

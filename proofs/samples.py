@@ -142,9 +142,9 @@ _gap, _rest = Matrix("D_0", r, r), Matrix("G_0", n, n)
     ),
 )
 def sample_recovery_bound() -> Derivation:
-    """Let the orthonormal columns of U span an invariant subspace of G, whose eigenvalues exceed c. The part
-    of U that lies outside the span of F is at most ‖Δ‖₂ over the gap between those eigenvalues and c. G need
-    not even be symmetric.
+    """Let U have orthonormal columns, and let GU = UD for a symmetric D whose eigenvalues exceed c. The part
+    of U that lies outside the span of F is at most ‖Δ‖₂ over the gap between those eigenvalues and c. G
+    itself need not be symmetric.
 
     Remark. This is the algebra under sample-recovery. There G is the Gram matrix of the data over p, F holds
     the factors, c is the mean uniqueness, and Δ is a sampling error of the order 1/√p.
@@ -173,11 +173,13 @@ def sample_recovery_bound() -> Derivation:
         .eq(eigmax(inv(gap)), by=law("norm-semidefinite", P=inv(gap)))
         .eq(1 / eigmin(gap), by=law("eigmax-inverse", P=gap))
     )
-    product = law("norm-of-product", A=outside @ Delta @ U, C=inv(gap), a=norm(Delta), b=1 / eigmin(gap))
+    product = law("norm-of-product", A=outside @ Delta @ U, C=inv(gap), a=norm(Delta), b=norm(inv(gap)))
+    solved = calc(outside @ U).eq(outside @ U @ gap @ inv(gap)).eq(outside @ Delta @ U @ inv(gap), by=moved)
     return (
         calc(norm(outside @ U))
-        .eq(norm(outside @ Delta @ U @ inv(gap)), by=moved)
-        .le(norm(Delta) / eigmin(gap), by=[middle, right, product])
+        .eq(norm(outside @ Delta @ U @ inv(gap)), by=solved)
+        .le(norm(Delta) * norm(inv(gap)), by=[middle, product])
+        .eq(norm(Delta) / eigmin(gap), by=right)
     )
 
 

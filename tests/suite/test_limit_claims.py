@@ -85,8 +85,12 @@ def test_a_derivation_whose_driver_is_tied_down_is_an_error(hypotheses):
         assert result.verdict == "error" and "grows without bound" in result.message
 
 
-def test_a_name_that_only_a_derivations_hypotheses_mention_may_move():
-    assert verdict(show(tends(1 / t, t, 0)), [t * I(n) <= A]).verdict == "proved"
+@pytest.mark.parametrize("tie", [t < c, t * I(n) <= A], ids=["scalar", "matrix"])
+@pytest.mark.parametrize(("fixed", "expected"), [(None, "error"), ([], "proved")])
+def test_a_derivation_and_a_search_agree_on_the_names_of_the_hypotheses(tie, fixed, expected):
+    limit = tends(1 / t, t, 0, fixed=fixed)
+    results = [verdict(show(limit), [tie]), verdict(show(limit).assuming(tie)), verdict(limit, [tie])]
+    assert [result.verdict for result in results] == [expected] * 3
 
 
 def test_a_limit_is_no_hypothesis():
