@@ -1,6 +1,8 @@
 import shutil
 import subprocess
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 import fisym
@@ -37,3 +39,12 @@ def run_r(tmp_path_factory):
         return folder
 
     return run
+
+
+@pytest.fixture(scope="session")
+def real_solutions(run_r):
+    """Pairs of a pattern and its Φ."""
+    folder = run_r(Path(__file__).with_name("solutions.R"), "psych", "psychTools", "GPArotation")
+    lines = [line.split() for line in (folder / "solutions.txt").read_text().splitlines()]
+    numbers = [(int(words[2]), np.array(words[3:], dtype=float)) for words in lines]
+    return [(values[: -m * m].reshape(-1, m), values[-m * m :].reshape(m, m)) for m, values in numbers]

@@ -1,7 +1,5 @@
 """The range of ρ where loadings are hidden. `pytest -s` prints its coverage and width on real solutions."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -20,19 +18,11 @@ def cut_table(loadings, communalities=None):
     return "\n".join(map(",".join, rows))
 
 
-@pytest.fixture(scope="module")
-def solutions(run_r):
-    folder = run_r(Path(__file__).with_name("solutions.R"), "psych", "psychTools", "GPArotation")
-    lines = [line.split() for line in (folder / "solutions.txt").read_text().splitlines()]
-    numbers = [(int(words[2]), np.array(words[3:], dtype=float)) for words in lines]
-    return [(values[: -m * m].reshape(-1, m), values[-m * m :].reshape(m, m)) for m, values in numbers]
-
-
 @pytest.mark.long
 @pytest.mark.parametrize("with_communalities", [False, True])
-def test_the_range_holds_real_solutions(solutions, report_on, with_communalities):
+def test_the_range_holds_real_solutions(real_solutions, report_on, with_communalities):
     held, widths = [], []
-    for loadings, phi in solutions:
+    for loadings, phi in real_solutions:
         communalities = (loadings @ phi * loadings).sum(axis=1) if with_communalities else None
         truth = fisym.FactorModel(loadings, phi).determinacy().rho
         try:
@@ -44,7 +34,7 @@ def test_the_range_holds_real_solutions(solutions, report_on, with_communalities
         held += list((low <= truth) & (truth <= high))
         widths += list(high - low)
     print(
-        f"{len(solutions)} solutions, {len(held)} factors:",
+        f"{len(real_solutions)} solutions, {len(held)} factors:",
         f"{np.mean(held):.1%} held, median width {np.median(widths):.3f}",
     )
     assert len(held) > 200 and np.mean(held) >= 0.9 and np.median(widths) <= 0.08

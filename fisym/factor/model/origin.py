@@ -19,6 +19,8 @@ class Hidden(NamedTuple):
 class Origin(NamedTuple):
     account: str = ""
     """What the source was read as, what was taken for factors, and what was passed over."""
+    assumed: tuple[str, ...] = ()
+    """What the source is taken to hold, although it does not say so."""
     hidden: Hidden | None = None
     covariates: Names = ()
     """Observed variables that inform the scores, but measure no factor."""

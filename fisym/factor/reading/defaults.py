@@ -8,11 +8,13 @@ import numpy as np
 from fisym.errors import InputError
 from fisym.factor.model.admissible import COMPONENTS
 from fisym.factor.model.factor_model import FactorModel
-from fisym.factor.model.labels import Labelled
+from fisym.factor.model.labels import Labelled, labelled
 from fisym.factor.model.linalg import Array, floats
 from fisym.factor.model.origin import Hidden
 from fisym.factor.model.parameters import Parameters, gather
 from fisym.factor.reading import evidence, orientation, scale
+from fisym.factor.reading.headings import are_components, name_an_extraction
+from fisym.factor.reading.likeness import is_like_components
 from fisym.factor.reading.solutions import Options, Pattern, Stated
 from fisym.factor.reading.wording import Wording
 
@@ -28,7 +30,7 @@ def array_model(loadings: Any, options: Options) -> FactorModel:
     scale.require_scale(bare, Wording(), stated, options.phi is not None or options.orthogonal)
     notes: list[str] = []
     phi = orientation.chosen_phi(
-        Pattern(Labelled(bare.loadings), Wording()), options, bare, stated, None, notes
+        Pattern(Labelled(bare.loadings), Wording(), anonymous=True), options, bare, stated, None, notes
     )
     if options.phi is None:
         phi = np.eye(len(phi), dtype=int)  # which keeps fractions exact
@@ -36,8 +38,7 @@ def array_model(loadings: Any, options: Options) -> FactorModel:
 
 
 def pattern_model(found: Pattern, options: Options) -> FactorModel:
-    if found.says.components:
-        raise InputError(f"{COMPONENTS} Extract factors, by maximum likelihood or principal axes.")
+    _refuse_components(found, options)
     (p, m), has_phi = found.loadings.values.shape, options.phi is not None or found.phi is not None
     if m > p and not has_phi:
         raise InputError(f"The table has more columns ({m}) than rows ({p}). It needs a row for each item.")
@@ -49,9 +50,8 @@ def pattern_model(found: Pattern, options: Options) -> FactorModel:
         raise InputError(found.doubt)
     hidden, psi = _hidden(found, model.loadings), None if given_psi is None else model.psi
     phi = orientation.chosen_phi(found, options, model, stated, hidden, notes)
-    model = orientation.with_pattern(
-        gather(model.loadings, phi, None, model.items, model.factors), found, notes
-    )
+    table = gather(model.loadings, phi, None, model.items, model.factors)
+    model = orientation.with_pattern(table, found, stated, hidden, notes)
     if found.from_factanal and stated and phi is found.phi:
         orientation.check_factanal(model, stated, hidden, notes)
     if psi is not None:
@@ -67,12 +67,34 @@ def pattern_model(found: Pattern, options: Options) -> FactorModel:
         model.loadings, model.phi, psi, items=model.items, factors=model.factors, notes=notes
     )
     evidence.refuse_communalities(result.parameters)
-    result.origin = result.origin._replace(hidden=hidden and _if_standardized(hidden, model, stated))
+    assumed = ["common factors, not principal components"] if _extraction_unknown(found) else []
+    if orientation.is_untitled(table, found) and model is table:
+        assumed.append("a pattern matrix, not a structure matrix")
+    result.origin = result.origin._replace(
+        hidden=hidden and _if_standardized(hidden, model, stated), assumed=tuple(assumed)
+    )
     if found.thresholds:
         from fisym.factor.model.ordinal import of_answers
 
         return of_answers(result, found.thresholds)
     return result
+
+
+def _refuse_components(found: Pattern, options: Options) -> None:
+    advice = "Extract factors, by maximum likelihood or principal axes."
+    names = (found.loadings.columns, options.phi is not None and labelled(options.phi, "Phi").columns)
+    if found.says.components or any(are_components(side) for side in names if side):
+        raise InputError(f"{COMPONENTS} {advice}")
+    if _extraction_unknown(found) and options.psi is None and is_like_components(found.loadings.values):
+        raise InputError(
+            "The columns look like principal components: they are orthogonal and of length 1, or explain the "
+            f"items fully. {advice} If these are factors, give their uniquenesses with --psi."
+        )
+
+
+def _extraction_unknown(found: Pattern) -> bool:
+    named = found.says.factors or name_an_extraction(found.loadings.columns or ("",))
+    return found.anonymous and not (named or found.says.confirmatory)
 
 
 def _hidden(found: Pattern, loadings: Array) -> Hidden | None:

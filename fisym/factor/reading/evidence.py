@@ -1,5 +1,7 @@
 """What a solution's own numbers show about it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from fisym.errors import InputError
@@ -34,6 +36,13 @@ def shows_orthogonality(orthogonal: Parameters, uniquenesses: Array, hidden: Hid
     return bool((_NOTICEABLE * sensitivity > 1).all())
 
 
+def ignores_phi(model: Parameters, uniquenesses: Array) -> bool:
+    """Whether the factors are correlated, and yet each uniqueness is 1 minus a sum of squared loadings."""
+    orthogonal = replace(model, phi=np.eye(len(model.phi)))
+    oblique = np.count_nonzero(model.phi) > len(model.phi) and np.allclose(model.phi.diagonal(), 1, atol=1e-3)
+    return bool(oblique and misfit(orthogonal, uniquenesses, None).max() <= 0)
+
+
 def marker(loadings: Array, uniquenesses: Array | None) -> tuple[int, int] | None:
     """An item that loads exactly 1 on a factor with other items, and is not known to be free of error."""
     ones = (loadings == 1) & (np.count_nonzero(loadings, axis=0) > 1)
@@ -51,21 +60,25 @@ def phi_between(pattern: Array, structure: Array) -> Array | None:
     return phi if np.abs(pattern @ phi - structure).max() < 0.03 else None
 
 
-def is_far_simpler(first: Array, second: Array) -> bool:
-    """Whether the first table's cross-loadings are less than half of the second's."""
-
-    def cross_loadings(loadings: Array) -> float:
-        return float(np.abs(loadings).sum() - np.abs(loadings).max(axis=1).sum())
-
-    return 2 * cross_loadings(first) < cross_loadings(second)
+def fits_as_structure(table: Array, converted: Parameters, uniquenesses: Array) -> bool:
+    """Whether the pattern that has this table as its structure gives every item the variance 1."""
+    from_rounding = 2 * rounding_error(table) * np.abs(converted.loadings).sum(axis=1)
+    return bool((misfit(converted, uniquenesses, None) <= from_rounding).all())
 
 
 def refuse_communalities(model: Parameters) -> None:
-    """R writes both communalities and uniquenesses under the heading x."""
+    """R heads both communalities and uniquenesses x, and pandas 0. factor_analyzer's also ignore Φ."""
     psi = model.psi
     if psi.ndim == 2 or len(psi) < 3 or psi.max() >= 1 or np.ptp(psi) == 0:
         return
-    if misfit(model, 1 - psi, None).max() <= 0 < misfit(model, psi, None).max():
+    if misfit(model, psi, None).max() <= 0:
+        return
+    if misfit(model, 1 - psi, None).max() <= 0:
         raise InputError(
             "Psi holds the communalities, not the uniquenesses. Give 1 minus each, or head their column h2."
+        )
+    if ignores_phi(model, 1 - psi):
+        raise InputError(
+            "Psi holds each item's sum of squared loadings, which factor_analyzer gives as its communality, "
+            "and not the uniquenesses. Use fisym.FactorModel.from_fitted(fit), or leave out Psi."
         )

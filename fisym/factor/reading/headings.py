@@ -49,6 +49,9 @@ _GROUPING = _set(
     """factor construct scale subscale dimension domain latent latentvariable latentfactor latentconstruct
     lv lhs"""
 )
+_COMPONENT = (
+    r"(?:pca?|rc|tc|prin|(?:principal|rotated|haupt)?[ck]omp(?:onente?|osante)?)(?:\d+|[ivx]+$).*|pca?"
+)
 
 
 class Heading(NamedTuple):
@@ -102,11 +105,14 @@ def is_numbered_factor(heading: str) -> bool:
 
 
 def are_components(headings: tuple[str, ...]) -> bool:
-    keys = [heading_key(heading) for heading in headings]
-    stems = {key.rstrip("0123456789") for key in keys}
     if all(heading.startswith("Dim.") for heading in headings):
         return True  # from FactoMineR
-    return all(key[-1:].isdigit() for key in keys) and stems <= {"pc", "rc", "tc", "comp", "component"}
+    return all(re.fullmatch(_COMPONENT, heading_key(heading)) for heading in headings)
+
+
+def name_an_extraction(headings: tuple[str, ...]) -> bool:
+    """psych heads each column with the method that extracted the factors."""
+    return all(re.fullmatch(r"(?:MR|ML|PA|[WUG]LS)\d+", heading) for heading in headings)
 
 
 def read_headings(headings: tuple[str, ...]) -> list[Heading]:

@@ -12,7 +12,6 @@ from fisym.factor.reading.blocks import Block, has_numbers, table_blocks
 from fisym.factor.reading.cells import Row
 from fisym.factor.reading.columns import assign_roles
 from fisym.factor.reading.covariances import read_phi
-from fisym.factor.reading.headings import are_components
 from fisym.factor.reading.outline import correlation_blocks, label, outline
 from fisym.factor.reading.rows import factor_of_rows, item_rows, require_one_factor, spread_over_factors
 from fisym.factor.reading.solutions import Pattern
@@ -48,7 +47,7 @@ def read_loadings(rows: list[Row], all_items: bool = False) -> Pattern:
     found = Pattern(
         _without_positions(loadings),
         says._replace(
-            components=says.components or are_components(roles.factors or ("",)),
+            pattern=says.pattern or bool(roles.structure) or "pattern" in str(table.columns).casefold(),
             structure=says.structure or not roles.loadings,
             confirmatory=says.confirmatory or groups is not None,
             standardized=says.standardized if roles.standardized is None else roles.standardized,

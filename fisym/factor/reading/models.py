@@ -122,5 +122,7 @@ def _accounted(model: FactorModel, description: str, passed_over: list[str]) -> 
     account += f"{listed(model.factors, 12)}."
     if passed_over:
         account += f" Passed over: {'; '.join(passed_over)}."
+    if model.origin.assumed:
+        account += f" Assumed, since the table does not say: {'; '.join(model.origin.assumed)}."
     model.origin = model.origin._replace(account=account)
     return model

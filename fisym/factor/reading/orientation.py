@@ -8,13 +8,14 @@ from fisym.errors import InputError
 from fisym.factor.model.linalg import least_eigenvalue_sign
 from fisym.factor.model.origin import Hidden
 from fisym.factor.model.parameters import Parameters, gather
-from fisym.factor.reading import evidence
+from fisym.factor.reading import evidence, likeness
 from fisym.factor.reading.solutions import Options, Pattern, Stated
 
 NO_PHI = (
     "The factors' correlations are not given, and ρ depends on them. Pass them with --phi, or pass "
     "--orthogonal if the factors are uncorrelated (in Python, phi= or orthogonal=True)."
 )
+_FROM_FITTED = "For those, use fisym.FactorModel.from_fitted(fit)."
 _FACTANAL_FAULT = "Older versions of R print them in another order, or with other signs, than the loadings."
 
 
@@ -46,9 +47,14 @@ def chosen_phi(
         notes.append("The factors are orthogonal, as the file says.")
         return orthogonal
     if not found.says.oblique and stated and evidence.shows_orthogonality(bare, stated.uniquenesses, hidden):
+        if found.anonymous and not hidden and likeness.is_like_an_oblique_pattern(bare.loadings):
+            raise InputError(
+                "The communalities are those of uncorrelated factors, but the loadings look like an oblique "
+                f"pattern. factor_analyzer exports oblique solutions this way. {_FROM_FITTED} {NO_PHI}"
+            )
         notes.append(
             "The factors are taken as orthogonal, since each item's squared loadings add up to its "
-            "communality. (factor_analyzer's do so for oblique solutions too. For those, pass --phi.)"
+            f"communality. factor_analyzer's do so for oblique solutions too. {_FROM_FITTED}"
         )
         return orthogonal
     if found.says.structure:
@@ -58,29 +64,57 @@ def chosen_phi(
     raise InputError(f"The solution is oblique. {NO_PHI}" if found.says.oblique else NO_PHI)
 
 
-def with_pattern(model: Parameters, found: Pattern, notes: list[str]) -> Parameters:
-    """A structure matrix is ΛΦ."""
-    oblique = np.count_nonzero(model.phi) > len(model.phi)
-    if (
-        not (oblique and (found.says.structure or found.says.perhaps_structure))
-        or least_eigenvalue_sign(model.phi) <= 0
-    ):
-        return model
-    pattern = np.linalg.solve(model.phi, model.loadings.T).T
-    if not found.says.structure:
-        if evidence.is_far_simpler(pattern, model.loadings):
+def is_untitled(table: Parameters, found: Pattern) -> bool:
+    """Whether the source leaves open if this is the pattern or the structure, and the two differ."""
+    says = found.says
+    return (
+        found.anonymous and _is_oblique(table) and not (says.pattern or says.structure or says.confirmatory)
+    )
+
+
+def _is_oblique(model: Parameters) -> bool:
+    return np.count_nonzero(model.phi) > len(model.phi) and least_eigenvalue_sign(model.phi) > 0
+
+
+def with_pattern(
+    table: Parameters, found: Pattern, stated: Stated | None, hidden: Hidden | None, notes: list[str]
+) -> Parameters:
+    """The table's model, converted if the table is the structure matrix ΛΦ."""
+    if not ((found.says.structure or found.anonymous) and _is_oblique(table)):
+        return table
+    complete = not np.isnan(found.loadings.values).any()
+    if found.says.structure:
+        if not complete:
             raise InputError(
-                "The title and the numbers suggest a structure matrix. Title the table 'Structure matrix' "
-                "if it is one, and 'Pattern matrix' if it is not."
+                "This is a structure matrix with blanks, from which the pattern cannot be recovered. Give "
+                "the pattern matrix, or the structure with all its entries."
             )
-        return model
-    if np.isnan(found.loadings.values).any():
+        notes.append("The table is a structure matrix. The pattern follows from it and the correlations.")
+        return _converted(table)
+    if not np.allclose(table.phi.diagonal(), 1, atol=0.01):
+        return table  # a structure matrix holds correlations
+    if stated and np.isfinite(stated.uniquenesses).all():
+        if evidence.misfit(table, stated.uniquenesses, None).max() <= 0:
+            return table
+        if complete and evidence.fits_as_structure(table.loadings, _converted(table), stated.uniquenesses):
+            notes.append(
+                "The table is a structure matrix, since the uniquenesses fit it only as one. The pattern "
+                "follows from it and the correlations."
+            )
+            return _converted(table)
+    cut = float(hidden.most.max()) if hidden else 0.0
+    if is_untitled(table, found) and likeness.is_like_a_structure(table.loadings, table.phi, cut):
         raise InputError(
-            "This is a structure matrix with blanks, from which the pattern cannot be recovered. Give the "
-            "pattern matrix, or the structure with all its entries."
+            "The numbers suggest a structure matrix, since the cross-loadings follow the factors' "
+            "correlations. Put the title 'Structure matrix' above the table if it is one, and 'Pattern "
+            "matrix' if it is not (in Python, pass a pattern as a FactorModel)."
         )
-    notes.append("The table is a structure matrix. The pattern follows from it and the correlations.")
-    return gather(pattern, model.phi, None, model.items, model.factors)
+    return table
+
+
+def _converted(structure: Parameters) -> Parameters:
+    pattern = np.linalg.solve(structure.phi, structure.loadings.T).T
+    return gather(pattern, structure.phi, None, structure.items, structure.factors)
 
 
 def check_factanal(model: Parameters, stated: Stated, hidden: Hidden | None, notes: list[str]) -> None:

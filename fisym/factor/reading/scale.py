@@ -68,6 +68,8 @@ def psi_from_column(
     values = np.where(np.isnan(stated.uniquenesses), model.psi, stated.uniquenesses)
     if evidence.misfit(model, values, None).max() <= 0 and model.psi.min() > 0 and values.min() >= 0:
         return model.psi
+    if evidence.ignores_phi(model, values):
+        return values  # which the model refuses, and says why
     if (excess := evidence.misfit(model, values, hidden)).max() > MISPRINT:
         if says.standardized and not stated.as_communalities and np.median(excess) > 0:
             notes.append(f"The column {stated.heading} is not on the standardized scale, and is not used.")

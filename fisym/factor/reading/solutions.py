@@ -43,6 +43,8 @@ class Pattern:
     dots: Array | None = None
     """Which blanks lavaan marks as the larger ones."""
     from_factanal: bool = False
+    anonymous: bool = False
+    """No program's output vouches for what kind of table this is."""
 
 
 class Estimates(NamedTuple):

@@ -32,8 +32,9 @@ class Wording(NamedTuple):
     oblique: bool = False
     structure: bool = False
     """The table holds the correlations ΛΦ of items with factors."""
-    perhaps_structure: bool = False
-    """A title such as "Factor structure of the scale", which both kinds of table bear."""
+    pattern: bool = False
+    factors: bool = False
+    """A method that extracts common factors is named."""
     confirmatory: bool = False
     """Blank loadings are fixed at 0, and not hidden."""
     standardized: bool | None = None
@@ -57,7 +58,8 @@ def read_wording(lines: list[str]) -> Wording:
         orthogonal=has(*_ORTHOGONAL) and not has(*_OBLIQUE, "correlated factors are", "not orthogonal"),
         oblique=has(*_OBLIQUE),
         structure=mentions_structure and bool(re.search(_STRUCTURE, text, re.MULTILINE)),
-        perhaps_structure=mentions_structure,
+        pattern=has("pattern", "mustermatrix"),
+        factors=has(*_FACTORS),
         confirmatory=has("confirmatory", "cfa", "fixed at", "fixed to") and cut is None,
         standardized=None if bool(standardized) == bool(unstandardized) else bool(standardized),
         cut=cut,

@@ -1,5 +1,6 @@
 """A small reader for each known program, and the choice among them."""
 
+from dataclasses import replace
 from importlib import import_module
 
 from fisym.factor.reading.cells import split_rows
@@ -28,7 +29,7 @@ def read_output(text: str) -> Output:
         output: Output | None = import_module(f"{__name__}.{module}").read(text)
         if output is not None:
             return output
-    return Output("a table of loadings", {"": read_loadings(split_rows(text))})
+    return Output("a table of loadings", {"": replace(read_loadings(split_rows(text)), anonymous=True)})
 
 
 def _candidates(text: str) -> list[str]:

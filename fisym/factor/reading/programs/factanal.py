@@ -17,6 +17,8 @@ from fisym.factor.reading.wording import read_wording
 
 _FIT = ("Test of the hypothesis", "The degrees of freedom for the model")
 _TITLES = ("Call:", "Uniquenesses:", "Loadings:", "SS loadings", "Factor Correlations:", *_FIT)
+_TITLE_LINES = 3
+"""R prints a pattern and a structure alike, so a title may stand this far above the loadings."""
 
 
 def read(text: str) -> Output | None:
@@ -32,7 +34,10 @@ def read(text: str) -> Output | None:
 
 def _solution(parts: dict[str, Section]) -> Pattern:
     found = parts["Loadings:"].pattern()
-    items = found.loadings.rows
+    items, found.anonymous = found.loadings.rows, "Uniquenesses:" not in parts
+    if found.anonymous and "" in parts:
+        title = read_wording(parts[""].lines[-_TITLE_LINES:])
+        found.says = found.says._replace(pattern=title.pattern, structure=title.structure)
     if "Uniquenesses:" in parts:
         psi = read_psi(parts["Uniquenesses:"].blocks(), items, len(found.loadings.values))
         found.stated = in_order(Stated("Uniquenesses", psi.values), psi.rows, found.loadings)
