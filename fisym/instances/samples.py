@@ -170,7 +170,7 @@ class Sampler:
             places = range(start, start := start + len(group.numbers))
             for _ in range(4):
                 for place in (place for place in places if not valid[place] and meter.spent < last_step):
-                    meter.limit = min(meter.spent + _REPAIR_STEPS * (1 + sum(group.sizes) // 6), last_step)
+                    meter.allow(min(_REPAIR_STEPS * (1 + sum(group.sizes) // 6), last_step - meter.spent))
                     kept = {v: values[v][place] for v in _MODEL_TRAITS if group.from_models and v in values}
                     if candidate := _solve(builder, group.sizes, kept):
                         valid[place] = True

@@ -64,7 +64,7 @@ class Field:
         return [[sum(map(self.times, row, column)) for column in columns] for row in left]
 
     def ball(self, value: Real) -> Any:
-        self.meter.spent += 10 + 8 * _length(value)  # A value can be shown even when the budget is spent.
+        self.meter.left -= 10 + 8 * _length(value)  # A value can be shown even when the budget is spent.
         with precision(BITS):
             terms = (
                 coefficient

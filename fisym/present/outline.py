@@ -11,11 +11,10 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from sympy import MatrixBase, Rational
 
-from fisym.logic.terms.base import Node
+from fisym.logic.terms.base import Node, terms_in
 from fisym.logic.terms.dimensions import OMEGA, ONE, Dim, dimension
 from fisym.logic.terms.nodes import Coordinate, Covariance, Identity, Named, Number, Term, Variable, Zero
 from fisym.logic.terms.relations import Comparison, Relation, equal
-from fisym.logic.terms.writer import terms_in
 from fisym.present.purposes import as_written, expands_covariance, purpose
 from fisym.suite.records.families import Refutation
 from fisym.suite.records.proofs import Line, Part, Reason

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from fisym.logic.operators.norms import MeanSquare, Norm
 from fisym.logic.operators.root import Root
+from fisym.logic.terms.base import terms_in
 from fisym.logic.terms.nodes import Block, Covariance, Identity, Named, Product, Term, Variable
 from fisym.logic.terms.notation import OnlyEntry
 from fisym.logic.terms.relations import Comparison, Property, Relation
-from fisym.logic.terms.writer import terms_in
 from fisym.suite.records.proofs import Part
 
 _NEEDING_RANK = {"rank-factor", "congruence-strict", "cancel", "strict", "nonzero-rank", "det-singular"}

@@ -1,7 +1,7 @@
 """Short ways to call the kernel."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import reduce
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import cache, reduce
 from itertools import islice
 from itertools import product as tuples
 from operator import add, matmul
@@ -35,7 +35,10 @@ class Algebra:
         self.transpose = workspace.alphabet.transpose
         self.generations: dict[str, int] = {}
         """For a letter that a lemma brought in, how many lemmas stand between it and the claim."""
-        self._about_order: dict[tuple[str, Dim], Fact] = {}
+        self.positive, self.define = cache(workspace.positive), cache(workspace.define)
+        self._instances: dict[Hashable, Fact] = {}
+        self.unfoldings: dict[Poly, Poly] = {}
+        self._words: dict[str, Poly] = {}
         self._kinds: frozenset[str] = frozenset()
         self._inner_kinds: dict[str, frozenset[str]] = {}
         self._counted = 0
@@ -69,25 +72,35 @@ class Algebra:
         return self._inner_kinds[character]
 
     def law(self, name: str, *premises: Fact, sizes: dict[str, Dim] | None = None, **values: Poly) -> Fact:
-        variables = {self._laws[name].variables[variable]: poly for variable, poly in values.items()}
-        named = sizes and {dimension(size): value for size, value in sizes.items()}
-        return self.workspace.instantiate(self._laws[name].theorem, variables, premises, named or None)
+        """Every prover of a scope finds the same plain signs and ranks, so instances are remembered."""
+        key = name, premises, *values.items(), *(sizes or {}).items()
+        fact = self._instances.get(key)
+        if fact is None:
+            law = self._laws[name]
+            variables = {law.variables[variable]: poly for variable, poly in values.items()}
+            named = {dimension(size): value for size, value in sizes.items()} if sizes else None
+            fact = self._instances[key] = self.workspace.instantiate(law.theorem, variables, premises, named)
+        return fact
+
+    def forget(self) -> None:
+        self._instances.clear()
+        self.unfoldings.clear()
 
     def of_order(self, name: str, order: Dim) -> Fact:
         """A law that mentions only a dimension."""
-        if (name, order) not in self._about_order:
-            self._about_order[name, order] = self.law(name, sizes={"n": order})
-        return self._about_order[name, order]
+        return self.law(name, sizes={"n": order})
 
     def word(self, word: str) -> Poly:
-        return Poly({(word, ""): 1}, self.alphabet.shape(word))
+        if word not in self._words:
+            self._words[word] = Poly({(word, ""): 1}, self.alphabet.shape(word))
+        return self._words[word]
 
     def letter(self, character: str) -> Poly:
         return self.word(character) if self.letters[character].shape else scalar(character)
 
     def lone_letter(self, poly: Poly) -> Letter | None:
         """The letter that the polynomial is, if it is one."""
-        character = spelling(poly) if list(poly.terms.values()) == [1] else ""
+        character = spelling(poly) if len(poly.terms) == 1 else ""
         return self.letters[character] if len(character) == 1 and poly == self.letter(character) else None
 
     def is_coordinate(self, poly: Poly) -> bool:
@@ -179,7 +192,7 @@ class Algebra:
         if factor == 1:
             return sign
         if not isinstance(factor, Fact):
-            factor = self.workspace.positive(factor)
+            factor = self.positive(factor)
         if factor.predicate == sign.predicate == DEFINITE:
             return self.law("scale-strict", factor, sign, c=factor.poly, P=sign.poly)
         return self.law("scale", self.weak(factor), self.weak(sign), c=factor.poly, P=sign.poly)

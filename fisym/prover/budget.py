@@ -1,10 +1,11 @@
-"""Effort is counted in steps, not seconds, so that verdicts repeat on any machine."""
+"""The steps that a search for a proof may take."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
 from fisym.logic.kernel.meter import METER
+from fisym.numeric.meter import Meter
 
 Found = TypeVar("Found")
 
@@ -18,18 +19,15 @@ class Exhausted(Exception):
     """The budget is spent."""
 
 
-class Budget:
+class Budget(Meter):
+    """A meter that its attempts share, and that ends an attempt when its share is spent."""
+
     def __init__(self, steps: int = STEPS) -> None:
-        self.left = self._granted = steps
+        super().__init__(steps)
 
-    @property
-    def spent(self) -> int:
-        return self._granted - self.left
-
-    def allow(self, steps: int) -> None:
-        """From now on, this many more."""
-        self._granted += steps - self.left
-        self.left = steps
+    def _refuse(self, steps: int) -> None:
+        self.left -= steps
+        raise Exhausted
 
     @contextmanager
     def metering(self) -> Iterator[None]:
@@ -46,14 +44,9 @@ class Budget:
         if self.left < -_OVERDRAFT:
             raise Exhausted
 
-    def spend(self, steps: int) -> None:
-        self.left -= steps
-        if self.left < 0:
-            raise Exhausted
-
     def record(self, steps: int) -> None:
         """Work that serves all attempts counts as spent, and takes nothing from the present one."""
-        self._granted += steps
+        self.limit += steps
 
     def share(self, part: float) -> int:
         """A part of what is left. Nested parts would starve even an easy goal, so it has a floor."""

@@ -2,20 +2,22 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, TypeAlias
 
 from fisym.errors import InputError
 from fisym.logic.kernel.theorems import Law, Theorem
+from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE
 from fisym.logic.operators.inverse import Inverse
 from fisym.logic.terms.dimensions import Dim
 from fisym.logic.terms.nodes import Operand, Term, Variable
 from fisym.logic.terms.relations import Comparison, Relation
 from fisym.prover.derivations import Citation
-from fisym.prover.patterns import core, operators_in
+from fisym.prover.patterns import core, operators_in, reading
 
 # A term, or several that must all be present.
 Trigger: TypeAlias = Term | tuple[Term, ...]
+_SIGNS = (DEFINITE, SEMIDEFINITE)
 _COMMON_OPERATORS = {"inverse", "root", "slot"}
 Use: TypeAlias = Literal["always", "search", "shortcut", "cited"]
 
@@ -132,6 +134,15 @@ class Library:
         self.searched = [lemma for lemma in self.matched if lemma.use != "shortcut"]
         self.shortcuts = [lemma for lemma in self.matched if lemma.use == "shortcut"]
         self.always = [lemma for lemma in self.matched if lemma.use == "always"]
+        self.signs_among = cache(self._signs_among)
+
+    def _signs_among(self, kinds: frozenset[str]) -> list[Lemma]:
+        """The lemmas, always at hand, that could give the sign of a term with letters of these kinds."""
+        return [
+            lemma
+            for lemma in self.always
+            if lemma.backwards and lemma.operators <= kinds and reading(lemma.conclusion)[0] in _SIGNS
+        ]
 
     def extended(self, lemmas: Sequence[Lemma]) -> "Library":
         """With these tried first."""

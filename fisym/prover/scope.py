@@ -102,6 +102,7 @@ class Scope:
     def close(self) -> None:
         """Let go of the search's tables. The facts and the alphabet stay, to be explained later."""
         self.prover, self._probe = Prover(self, self.prover.facts, unfolding=True), None
+        self.algebra.forget()
 
     def conclude(self, statement: Relation, fact: Fact) -> Theorem:
         return self.workspace.conclude(statement, fact, self._receipts(statement))

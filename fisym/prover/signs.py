@@ -57,7 +57,7 @@ class Signs:
 
     def definition(self, character: str) -> Fact | None:
         """The definition of an abbreviation, if the prover may use it."""
-        definition = self._algebra.workspace.define(character)
+        definition = self._algebra.define(character)
         return self._prover.known.get(
             (ZERO, definition.arguments), definition if self._prover.unfolding else None
         )
@@ -67,7 +67,7 @@ class Signs:
         constant = poly.constant
         if constant is not None and constant > 0:
             if poly.is_scalar:
-                return algebra.workspace.positive(constant)
+                return algebra.positive(constant)
             return algebra.scale(constant, algebra.of_order("identity", poly.shape[0]))
         if constant == 0:
             return algebra.congruence(algebra.of_order("identity", poly.shape[0]), poly)
@@ -78,7 +78,7 @@ class Signs:
         )
 
     def _by_lemma(self, poly: Poly) -> Fact | None:
-        matcher, lemmas = self._prover.matcher, self._prover.library.always
+        matcher, lemmas = self._prover.matcher, self._prover.library.signs_among(self._algebra.kinds)
         matcher.notice(poly)
         return (
             self._prover.known.get((DEFINITE, (poly,)))
@@ -93,7 +93,7 @@ class Signs:
             return None
         character = spelling(poly)
         if letter.kind == "dimension":
-            return algebra.add([algebra.workspace.positive(1), algebra.of_order("dimension", letter.label)])
+            return algebra.add([algebra.positive(1), algebra.of_order("dimension", letter.label)])
         if letter.kind == "trace":
             return self._cycle(character)
         definition = self.definition(character) if letter.kind == "named" else None

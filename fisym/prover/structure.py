@@ -13,9 +13,12 @@ from fisym.logic.terms.relations import Comparison
 from fisym.prover.algebra import Algebra, monomials, product, scalar
 
 _END_FACTORS = 16
+_PRODUCTS = (nodes.Product, nodes.Covariance, nodes.Power, nodes.Negative, nodes.Transpose)
 
 
 class Factoring(NamedTuple):
+    """The lists are shared between callers, so never change them in place."""
+
     scalars: list[Poly]
     matrices: list[Poly]
     """Empty for a scalar."""
@@ -39,6 +42,8 @@ class Structure:
         self._terms: dict[Poly, Term] = {}
         self._gaps: dict[Poly, tuple[Term, Term]] = {}
         self._instances: dict[Poly, tuple[Term, Translation]] = {}
+        self._written: dict[Poly, Factoring] = {}
+        self._spelled: dict[Poly, Factoring] = {}
 
     def study(self, node: Node) -> None:
         self._unread.append(node)
@@ -47,7 +52,7 @@ class Structure:
         """How a lemma groups the polynomials of an instance. They are no part of the claim's `terms`."""
         for operand in [node.meaning] if isinstance(node, Notation) else node.operands:
             self.study_instance(operand, translation)
-        if isinstance(node, Term) and not isinstance(node, Notation | nodes.Variable | nodes.Named):
+        if node.operands and isinstance(node, Term) and not isinstance(node, (Notation, nodes.Named)):
             poly = translation.poly(node)
             # With I put for a factor, a product would count as one of its own factors.
             if all(translation.poly(operand) != poly for operand in node.operands):
@@ -89,18 +94,22 @@ class Structure:
 
     def factorings(self, poly: Poly) -> Iterator[Factoring]:
         term = self.terms.get(poly)
-        if isinstance(
-            term, nodes.Product | nodes.Covariance | nodes.Power | nodes.Negative | nodes.Transpose
-        ):
-            yield _shortened(self._factors(term))
+        if isinstance(term, _PRODUCTS):
+            if poly not in self._written:
+                self._written[poly] = _shortened(self._factors(term))
+            yield self._written[poly]
         elif len(poly.terms) > 1 and (factors := self.operands(poly, nodes.Product)):
             yield Factoring([f for f in factors if f.is_scalar], [f for f in factors if not f.is_scalar])
         if len(poly.terms) == 1:
-            (((word, scalars), value),) = poly.terms.items()
-            matrices = [self.algebra.word(letter) for letter in word]
-            factors = [scalar(letter) for letter in scalars] + ([] if value == 1 else [number(value)])
-            matrices = matrices or ([] if poly.is_scalar else [identity(poly.shape[0])])
-            yield _shortened(Factoring(factors, matrices))
+            if poly not in self._spelled:
+                self._spelled[poly] = _shortened(self._letters(poly))
+            yield self._spelled[poly]
+
+    def _letters(self, monomial: Poly) -> Factoring:
+        (((word, scalars), value),) = monomial.terms.items()
+        matrices = [self.algebra.word(letter) for letter in word]
+        factors = [scalar(letter) for letter in scalars] + ([] if value == 1 else [number(value)])
+        return Factoring(factors, matrices or ([] if monomial.is_scalar else [identity(monomial.shape[0])]))
 
     def factoring(self, poly: Poly) -> Factoring:
         """The likeliest factors. A term that is subtracted was written without its sign."""

@@ -8,6 +8,12 @@ from fisym.prover.algebra import Algebra, product, scalar, total
 
 def unfolded(algebra: Algebra, poly: Poly) -> Poly:
     """Nothing changes under an inverse, a root or a determinant."""
+    if poly not in algebra.unfoldings:
+        algebra.unfoldings[poly] = _unfolded(algebra, poly)
+    return algebra.unfoldings[poly]
+
+
+def _unfolded(algebra: Algebra, poly: Poly) -> Poly:
     terms = [Poly({}, poly.shape)]
     for (word, scalars), value in poly.terms.items():
         term = product([identity(poly.shape[0]), *(_letter(algebra, letter) for letter in word)])

@@ -14,12 +14,12 @@ def link(statement, define=None):
     return read_claim(statement, LET, define).links[0]
 
 
-def test_mutations_are_the_well_formed_single_changes():
+def test_mutations_are_the_well_formed_single_changes_with_the_likeliest_first():
     expected = [
-        "-(X.T*A*B) == X.T",
-        "X.T*B*A == X.T",
         "X.T*A.T*B == X.T",
         "X.T*A*B.T == X.T",
+        "X.T*B*A == X.T",
+        "-(X.T*A*B) == X.T",
         "X.T*A*B == -X.T",
     ]
     found = [m.relation for m in mutations(link("X.T*A*B == X.T")) if m.kind in ("sign", "transpose", "swap")]

@@ -18,7 +18,7 @@ DEFINE = {"M": "A + X*X.T", "N": "A*B", "h": "x.T*inv(M)*x"}
 def gap(statement):
     claim = read_claim(statement, LET, DEFINE, ())
     scope = open_scope(claim.setting.hypotheses, claim.links)
-    scope.budget.left = 10**6
+    scope.budget.allow(10**6)
     return scope, scope.judgement(claim.links[0])[1][0]
 
 

@@ -82,7 +82,7 @@ class Candidate:
         with suppress(InputError):
             judge = Judge(self._without_balls(own).instance())
         yield judge
-        meter.spent += own.spent + (judge.steps if judge else 0)
+        meter.left -= own.spent + (judge.steps if judge else 0)
 
     def _without_balls(self, meter: Meter) -> "Candidate":
         if self.is_exact or isinstance(self.evaluator.algebra, Algebraic):

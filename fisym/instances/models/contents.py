@@ -5,7 +5,7 @@ from typing import TypeGuard
 
 from fisym.logic.operators.diagonal import Diagonal
 from fisym.logic.operators.root import Root
-from fisym.logic.terms.base import Node
+from fisym.logic.terms.base import Node, terms_in
 from fisym.logic.terms.dimensions import OMEGA, Dim
 from fisym.logic.terms.nodes import Block, Identity, Number, Term, Variable, Zero, is_literal_zero
 from fisym.logic.terms.notation import Size
@@ -22,7 +22,7 @@ class Contents:
         self.has_roots = False
         self.digits = 0
         """The length of the longest number."""
-        for term in _below(nodes):
+        for term in terms_in(nodes):
             if isinstance(term, Variable):
                 variables.append(term)
             elif isinstance(term, Number):
@@ -30,7 +30,7 @@ class Contents:
             self.has_roots |= type(term) is Root
             if not term.operands or isinstance(term, Block | Operation):
                 sides += term.args if type(term) is Size else term.size
-        self.variables = list(dict.fromkeys(variables))
+        self.variables = variables
         self.sides = list(dict.fromkeys(sides))
         """Every size that a term has in rows or columns."""
         atoms = {name for side in self.sides for name in side.free_symbols} - {OMEGA}
@@ -59,14 +59,3 @@ def as_comparisons(condition: Relation) -> Iterator[Comparison]:
             yield equal(Diagonal(subject), Identity(subject.size[0]))
         elif condition.name == "orthogonal":
             yield equal(subject.T @ subject, Identity(subject.size[0]))
-
-
-def _below(nodes: Iterable[Node]) -> Iterator[Term]:
-    seen: set[int] = set()
-    pending = list(nodes)[::-1]
-    while pending:
-        if id(node := pending.pop()) not in seen:
-            seen.add(id(node))
-            pending += node.operands[::-1]
-            if isinstance(node, Term):
-                yield node

@@ -24,7 +24,8 @@ _SCALARS = (
 
 
 def entries_from(choices: tuple[Any, ...]) -> Callable[[Random, int, int], Mat]:
-    return lambda random, rows, columns: fmpq_mat(rows, columns, random.choices(choices, k=rows * columns))
+    numbers = [fmpq(choice) for choice in choices]  # Converting them takes longer than drawing them.
+    return lambda random, rows, columns: fmpq_mat(rows, columns, random.choices(numbers, k=rows * columns))
 
 
 generic = entries_from(_GENERIC)

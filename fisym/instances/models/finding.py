@@ -38,7 +38,7 @@ class ModelSearch:
 
     def find(self, steps: int) -> Model | None:
         random, meter = Random(0), self.meter
-        meter.limit = meter.spent + steps
+        meter.allow(steps)
         has_missed = False  # Values that seem to fit and certainly do not are the sign of a contradiction.
         builders = [Builder(plan, random, meter) for plan in self._plans if plan.sizes.smallest]
         for number, (builder, sizes, style) in enumerate(_turns(builders, random)):
@@ -51,7 +51,7 @@ class ModelSearch:
                         has_missed, self.in_doubt = True, None
                     elif judge and not has_missed:
                         self.in_doubt = next(h for h in self._wanted if judge.truth(h) is None)
-            if meter.spent > meter.limit:
+            if meter.left < 0:
                 break
         return None
 

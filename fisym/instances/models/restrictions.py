@@ -33,8 +33,8 @@ def restriction(setting: Setting, conditions: Sequence[Relation], model: Model) 
 
     def has_model(builder: Builder, named: _Named) -> bool:
         sizes = tuple([named[name] for name in builder.plan.sizes.names])
-        meter.limit = meter.spent + _STEPS_AT_A_SIZE
-        return any(builder.attempt(sizes, style) for style in _STYLES if meter.spent < meter.limit)
+        meter.allow(_STEPS_AT_A_SIZE)
+        return any(builder.attempt(sizes, style) for style in _STYLES if meter.left > 0)
 
     found: list[_Named] = [least | dict(model.instance.dimensions)]
     missed: list[_Named] = []

@@ -144,7 +144,7 @@ class Search:
     def run(self, steps: int, instances: int, links: int) -> _Failure | None:
         """Goes on with the schedule until one of the first `links` relations fails."""
         last_step, last_instance = self.meter.spent + steps, self.instances + instances
-        self.meter.limit = last_step + _OVERRUN + steps // 8
+        self.meter.allow(steps + _OVERRUN + steps // 8)
         while (
             self.meter.spent < last_step
             and self.instances < last_instance
@@ -175,7 +175,7 @@ class Search:
         return self.run(steps, self._effort * _SOLVED_INSTANCES - self.instances, len(self._relations))
 
     def _allow(self, steps: int) -> None:
-        self.meter.limit = min(self.meter.spent + self._effort * steps, self._effort * SEARCH_STEPS)
+        self.meter.allow(min(self._effort * steps, self._effort * SEARCH_STEPS - self.meter.spent))
 
     def _solve_for_a_failure(self) -> _Failure | None:
         """The solver keeps clear of the edges of the hypotheses, where many a false inequality fails."""
@@ -184,7 +184,7 @@ class Search:
             self._allow(_DESCENT_STEPS // len(self._inequalities))
             plan = plan_for(given(self._setting, violation(relation)), self._relations, coupled=True)
             violator = Builder(plan, self._random, self.meter)
-            while plan.sizes.smallest and self.meter.spent < self.meter.limit:
+            while plan.sizes.smallest and self.meter.left > 0:
                 found = violator.attempt(plan.sizes.pick(self._random, 1 + next(tops)), "generic", tries=1)
                 candidate = found and builder.attempt(found.sizes, "generic", 0, found.drawn)
                 if candidate and self._breaks(candidate, relation):
@@ -210,7 +210,7 @@ class Search:
         for place, relation in self._inequalities.items() if self.instances else ():
             self._allow(_DESCENT_STEPS // len(self._inequalities))
             for builder, _ in self._turns:
-                if self.meter.spent >= self.meter.limit:
+                if self.meter.left <= 0:
                     break
                 start = builder.attempt(
                     builder.plan.sizes.pick(self._random, next(tops)),

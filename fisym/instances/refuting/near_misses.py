@@ -1,6 +1,7 @@
 """Claims close to a false one that may be true. They are only candidates, until the kernel proves them."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 from fisym.instances.models.contents import Contents, is_zero
@@ -9,7 +10,7 @@ from fisym.instances.refuting.mutations import Mutation, mutations, substituted
 from fisym.logic.operators.eigenvalues import GreatestEigenvalue, LeastEigenvalue
 from fisym.logic.terms.dimensions import ONE
 from fisym.logic.terms.factor_model import Phi, Sigma, m
-from fisym.logic.terms.nodes import Named, Negative, Sum
+from fisym.logic.terms.nodes import Named, Negative, Sum, Term
 from fisym.logic.terms.relations import Comparison, Relation, equal
 from fisym.logic.terms.setting import Setting, given
 from fisym.logic.terms.vocabulary import I
@@ -24,7 +25,6 @@ NearMiss = tuple[str, Setting, Comparison]
 
 _MUTATED_NODES = 20_000
 """The longer a claim is, the fewer of its mutants are tried."""
-_LIKELIEST_FIRST = ("transpose", "swap", "sign", "power", "factor", "operator")
 _INSTANCES = 3
 _INSTANCES_FOR_A_TIE = 30
 _STEPS = 100_000
@@ -64,10 +64,7 @@ def _fails(comparison: Relation, instances: Sequence[Evaluator]) -> bool:
         try:
             if instance.truth(comparison) is False:
                 return True
-        except (
-            Undefined,
-            Undecided,
-        ):  # The claim had a meaning here, which a repair should not take from it.
+        except (Undefined, Undecided):  # The claim had a meaning here, which a repair should not take away.
             return True
     return False
 
@@ -88,8 +85,8 @@ def _slips(
     # A definition that a hypothesis uses cannot change, or its name would mean two things.
     assumed = any(type(term) is Named for hypothesis in setting.hypotheses for term in hypothesis.walk())
     length = sum(len(term.operands) for term in comparison.walk())
-    changes = islice(mutations(comparison, in_definitions=not assumed), _MUTATED_NODES // (length + 1))
-    for mutation in sorted(changes, key=_unlikelihood):
+    changes = mutations(comparison, in_definitions=not assumed, matters=partial(_matters, failing))
+    for mutation in islice(changes, _MUTATED_NODES // (length + 1)):
         if meter.spent > _STEPS:
             return
         mutant = mutation.relation
@@ -101,9 +98,14 @@ def _slips(
         yield from other_signs
 
 
-def _unlikelihood(mutation: Mutation) -> tuple[int, bool]:
-    """The left side is the question and the right side the answer, so a wrong factor is on the right."""
-    return _LIKELIEST_FIRST.index(mutation.kind), mutation.kind == "factor" and "left" in mutation.place
+def _matters(instances: Sequence[Evaluator], old: Term, new: Term) -> bool:
+    """A change that keeps the term's value on a counterexample cannot mend the claim."""
+    if old.shape != new.shape or old.is_random:
+        return True
+    try:
+        return not any(i.algebra.equal(i.value(old), i.value(new)) for i in instances)
+    except (Undefined, Undecided):
+        return False
 
 
 def _special_cases(setting: Setting, comparison: Comparison) -> Iterator[NearMiss]:

@@ -32,11 +32,11 @@ class Shrinker:
 
     def shrunk(self, steps: int, attempts: int) -> Candidate:
         """Fewer dimensions first, with `attempts` at each size, and then plainer entries."""
-        self._meter.limit = self._meter.spent + steps
+        self._meter.allow(steps)
         while self._in_budget() and any(map(self._improves, self._cuts())):
             pass
         self._redraw(attempts)
-        self._meter.limit = self._meter.spent + steps
+        self._meter.allow(steps)
         # All values of a coordinate are equally plain.
         variables, unchanged = [v for v in self._best.drawn if not isinstance(v, Coordinate)], 0
         for variable in cycle(variables):
@@ -49,7 +49,7 @@ class Shrinker:
         return self._best
 
     def _in_budget(self) -> bool:
-        return self._meter.spent < self._meter.limit
+        return self._meter.left > 0
 
     def _improves(self, candidate: Candidate | None) -> bool:
         return candidate is not None and _complexity(candidate) < self._least and self._adopts(candidate)
@@ -100,7 +100,7 @@ class Shrinker:
         with_value = self._builder.varying(self._best, variable)
 
         def accepts(plainer: Mat) -> bool:
-            self._meter.spent += rows * columns // 4
+            self._meter.left -= rows * columns // 4
             return self._in_budget() and self._adopts(with_value(plainer))
 
         wholes = (fmpq_mat(rows, columns), leading_diagonal([1] * rows, rows, columns), _primitive(value))

@@ -1,9 +1,10 @@
-"""What an author may have meant by one term: another power, factor, order or operator."""
+"""What an author may have meant by one term: another sign, transpose, power, factor, order or operator."""
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial, reduce
 
+from fisym.instances.models.contents import is_zero
 from fisym.logic.operators.correlation import Correlation
 from fisym.logic.operators.determinant import Determinant
 from fisym.logic.operators.diagonal import Diagonal
@@ -18,7 +19,7 @@ from fisym.logic.operators.rank import Rank
 from fisym.logic.operators.root import Root
 from fisym.logic.terms import nodes
 from fisym.logic.terms.base import Node
-from fisym.logic.terms.dimensions import differ
+from fisym.logic.terms.dimensions import ONE, differ
 from fisym.logic.terms.nodes import Covariance, Negative, Power, Product, Sum, Term, Trace, multiply
 from fisym.logic.terms.notation import Entry, Quotient
 from fisym.logic.terms.relations import Comparison
@@ -26,6 +27,7 @@ from fisym.logic.terms.relations import Comparison
 Variants = Iterator[Callable[[], Term]]
 """Each builds a term, or raises `InputError` where that would be ill-formed."""
 
+_FARTHEST_SWAP = 4
 # What each operator is most easily written in place of.
 _CONFUSED: dict[type, tuple[Callable[..., Term], ...]] = {
     LeastEigenvalue: (GreatestEigenvalue,),
@@ -43,7 +45,22 @@ _CONFUSED: dict[type, tuple[Callable[..., Term], ...]] = {
 }
 
 
+def other_signs(term: Term, parent: Node) -> Variants:
+    if isinstance(parent, (Sum, nodes.Block, Comparison, nodes.Named)) and not is_zero(term):
+        yield lambda: term.operands[0] if type(term) is Negative else Negative(term)
+
+
+def other_transposes(term: Term, parent: Node) -> Variants:
+    if type(term) is nodes.Transpose:
+        yield lambda: term.operands[0]
+    is_letter = isinstance(term, (nodes.Variable, nodes.Named, Inverse))
+    if is_letter and term.size != (ONE, ONE) and not (term.is_random or type(parent) is nodes.Transpose):
+        yield partial(nodes.Transpose, term)
+
+
 def other_orders(term: Term, parent: Node) -> Variants:
+    if type(term) is Product:
+        yield from _swaps(term.operands)
     if type(term) in (Kronecker, Covariance, Quotient):
         yield partial(term.func, *term.operands[::-1])
     if type(term) is Entry:
@@ -85,6 +102,15 @@ def other_operators(term: Term, parent: Node) -> Variants:
         yield partial(other, *term.operands)
     if isinstance(term, nodes.Scalar | Determinant | Trace):
         yield partial(Absolute, term)
+
+
+def _swaps(factors: tuple[Term, ...]) -> Variants:
+    movable = [at for at, factor in enumerate(factors) if factor.shape and type(factor) is not nodes.Identity]
+    for start, first in enumerate(movable):
+        for second in movable[start + 1 : start + 1 + _FARTHEST_SWAP]:
+            swapped = list(factors)
+            swapped[first], swapped[second] = factors[second], factors[first]
+            yield partial(Product, *swapped)
 
 
 def _as_power(term: Term) -> tuple[Term, Fraction]:

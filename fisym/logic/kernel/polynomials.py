@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from operator import itemgetter
 from typing import TypeAlias
 
 from fisym.errors import InputError
@@ -16,6 +17,8 @@ Terms: TypeAlias = dict[Monomial, Coefficient]
 MAX_TERMS = 20_000
 MAX_DEGREE = 2_000
 MAX_BITS = 100_000
+_SHORT = 2**64
+_word = itemgetter(0)
 
 
 class Rejected(Exception):
@@ -51,7 +54,7 @@ class Poly:
         return Poly({monomial: -value for monomial, value in self.terms.items()}, self.shape)
 
     def __sub__(self, other: "Poly") -> "Poly":
-        return self + -other
+        return self + -other if other.terms or self.shape != other.shape else self
 
     def __matmul__(self, other: "Poly") -> "Poly":
         if self.shape[1] != other.shape[0]:
@@ -69,7 +72,7 @@ class Poly:
 
     @property
     def is_wordless(self) -> bool:
-        return not any(word for word, _ in self.terms)
+        return not any(map(_word, self.terms))
 
     @property
     def constant(self) -> Coefficient | None:
@@ -114,7 +117,7 @@ def _multiply(left: Terms, right: Terms) -> Terms:
                 raise TooLarge(
                     f"Multiplying out gives a product of more than {MAX_DEGREE:,} factors, the limit."
                 )
-            if value not in (1, -1):
+            if type(value) is not int or not -_SHORT < value < _SHORT:
                 _require_small(value)
             letters += len(scalars)
             products.append(((word, scalars), value))

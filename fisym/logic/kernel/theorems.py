@@ -11,13 +11,10 @@ SEAL = object()
 
 
 class Sealed:
-    __slots__ = ()
-
     def __init__(self, seal: object, **fields: object) -> None:
         if seal is not SEAL:
             raise Rejected("Only the kernel makes facts and theorems.")
-        for name, value in fields.items():
-            object.__setattr__(self, name, value)
+        self.__dict__.update(fields)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise Rejected("Facts and theorems cannot be changed.")

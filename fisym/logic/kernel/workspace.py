@@ -214,17 +214,20 @@ class Workspace:
         hypotheses: frozenset[Relation] | None = None,
         cites: Iterable[str] = (),
     ) -> Fact:
-        if not all(type(premise) is Fact and premise.workspace is self for premise in premises):
-            raise Rejected("A premise comes from another workspace.")
+        premises, cited = tuple(premises), frozenset(cites)
+        for premise in premises:
+            if type(premise) is not Fact or premise.workspace is not self:
+                raise Rejected("A premise comes from another workspace.")
+            cited |= premise.cites
         return Fact(
             SEAL,
             workspace=self,
             predicate=judgement[0],
             arguments=judgement[1],
             hypotheses=_needs(premises) if hypotheses is None else hypotheses,
-            cites=frozenset(cites).union(*[premise.cites for premise in premises]),
+            cites=cited,
             rule=rule,
-            premises=tuple(premises),
+            premises=premises,
             detail=detail,
         )
 
@@ -237,6 +240,8 @@ def opposite(condition: Comparison) -> Comparison:
 
 
 def _needs(premises: Sequence[Fact]) -> frozenset[Relation]:
+    if len(premises) == 1:
+        return premises[0].hypotheses
     return frozenset().union(*[premise.hypotheses for premise in premises])
 
 

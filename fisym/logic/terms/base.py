@@ -1,6 +1,6 @@
 """What terms and relations share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
@@ -23,8 +23,12 @@ else:
 
 MAX_DEPTH = 120
 
-# A name among a node's arguments. Equal ones are shared, since SymPy is slow to hash and compare them.
-label = lru_cache(maxsize=4096)(Str)
+_shared = lru_cache(maxsize=4096)(Str)
+
+
+def label(name: "str | Str") -> Any:
+    """A name among a node's arguments. Equal ones are shared, as SymPy is slow to hash and compare them."""
+    return name if type(name) is Str else _shared(str(name))
 
 
 class Node(Basic):
@@ -33,6 +37,7 @@ class Node(Basic):
     args: tuple[Any, ...]
     operands: "tuple[Term, ...]"
     depth: int
+    is_term = False
     _mhash: int | None
 
     @classmethod
@@ -60,9 +65,7 @@ class Node(Basic):
 
     def walk(self) -> "Iterator[Term]":
         """Each distinct term below this node, innermost first, through abbreviations."""
-        seen: dict[Term, None] = {}
-        _visit(self, seen)
-        return iter(seen)
+        return iter(terms_in(self.operands))
 
     @cached_property
     def variables(self) -> "frozenset[Variable]":
@@ -98,8 +101,15 @@ class Node(Basic):
         return LATEX.write(self)
 
 
-def _visit(node: Node, seen: "dict[Term, None]") -> None:
-    for operand in node.operands:
-        if operand not in seen:
-            _visit(operand, seen)
-            seen[operand] = None
+def terms_in(nodes: Iterable[Node]) -> "list[Term]":
+    """Each distinct term of the nodes and of their abbreviations, innermost first."""
+    seen: dict[Any, None] = {}
+    _visit(nodes, seen)
+    return [node for node in seen if node.is_term]
+
+
+def _visit(nodes: Iterable[Node], seen: dict[Node, None]) -> None:
+    for node in nodes:
+        if node not in seen:
+            _visit(node.operands, seen)
+            seen[node] = None

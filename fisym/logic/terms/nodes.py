@@ -38,6 +38,7 @@ class Term(Node):
     shape: Shape | None
     size: Shape
     """The shape, with a scalar counted as 1 × 1."""
+    is_term = True
     _op_priority = 100.0
     __iter__ = None  # Indexing gives entries, so a term is no sequence.
 
@@ -137,28 +138,28 @@ class Matrix(Variable):
 
     def __new__(cls, name: str, rows: Dim, columns: Dim) -> Self:
         shape = _length(rows), _length(columns)
-        return cls._build(shape, label(str(name)), *shape)
+        return cls._build(shape, label(name), *shape)
 
 
 class Scalar(Variable):
     """A real number."""
 
     def __new__(cls, name: str) -> Self:
-        return cls._build(None, label(str(name)))
+        return cls._build(None, label(name))
 
 
 class RandomVector(Variable):
     """A source of randomness with mean zero. Its covariances are unknown until hypotheses give them."""
 
     def __new__(cls, name: str, length: Dim) -> Self:
-        return cls._build((_length(length), OMEGA), label(str(name)), _length(length))
+        return cls._build((_length(length), OMEGA), label(name), _length(length))
 
 
 class Coordinate(Variable):
     """An index into `length` places, and the column of the identity that picks it. Two may coincide."""
 
     def __new__(cls, name: str, length: Dim) -> Self:
-        return cls._build((_length(length), ONE), label(str(name)), _length(length))
+        return cls._build((_length(length), ONE), label(name), _length(length))
 
 
 class Number(Term):
@@ -186,7 +187,7 @@ class Named(Term):
     """An abbreviation. It prints as its name, and a step must cite its `definition` to look inside."""
 
     def __new__(cls, name: str, body: Operand) -> Self:
-        return cls._build(as_term(body).shape, label(str(name)), as_term(body))
+        return cls._build(as_term(body).shape, label(name), as_term(body))
 
     @property
     def name(self) -> str:

@@ -43,7 +43,7 @@ class Comparison(Relation):
     sign: str
 
     def __new__(cls, sign: str, left: Operand, right: Operand) -> Self:
-        sign = str(sign)
+        sign = label(sign).name
         if sign not in SIGNS:
             raise InputError(f"{sign} is not one of {', '.join(SIGNS)}.")
         sides = alike([as_term(left), as_term(right)], "compare")
@@ -64,7 +64,7 @@ class Comparison(Relation):
 
 class Property(Relation):
     def __new__(cls, name: str, *arguments: Term) -> Self:
-        name = str(name)
+        name = label(name).name
         if name not in PROPERTIES:
             raise InputError(f"{name} is not one of {', '.join(PROPERTIES)}.")
         if tuple(argument.is_random for argument in arguments) != _OF_RANDOM_VECTORS.get(name, (False,)):

@@ -17,7 +17,7 @@ from fisym.logic.operators.inverse import Inverse
 from fisym.logic.operators.ones import Ones
 from fisym.logic.operators.root import Root
 from fisym.logic.terms import nodes, notation
-from fisym.logic.terms.base import Node
+from fisym.logic.terms.base import Node, terms_in
 from fisym.logic.terms.dimensions import ONE, Dim, factors, summands
 from fisym.logic.terms.names import Name, read_name
 from fisym.logic.terms.nodes import Coordinate, Named, Scalar, Term, Variable
@@ -55,21 +55,6 @@ class Written(NamedTuple):
 
 _CALLS = {nodes.Trace: "tr", nodes.Covariance: "Cov"}
 _ARGUMENT = re.compile(r"#(\d)")
-
-
-def terms_in(formulas: Iterable[Node]) -> list[Term]:
-    """Each distinct term of the formulas and of their definitions, innermost first."""
-    seen: dict[Node, None] = {}
-
-    def visit(node: Node) -> None:
-        if node not in seen:
-            for operand in node.operands:
-                visit(operand)
-            seen[node] = None
-
-    for formula in formulas:
-        visit(formula)
-    return [node for node in seen if isinstance(node, Term)]
 
 
 class Writer(ABC):

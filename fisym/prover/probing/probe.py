@@ -48,7 +48,7 @@ class Probe:
     def sample(self, poly: Poly) -> Sample:
         self._budget.spend((20 + 6 * len(poly.terms)) * len(self._batches))
         with np.errstate(all="ignore"):
-            return Sample([batch.stack(poly) for batch in self._batches])
+            return Sample([batch.stack(poly) for batch in self._batches], self._budget)
 
 
 class _Batch:

@@ -101,7 +101,7 @@ class Equations:
         letter = algebra.letters[character]
         if letter.kind == "named":
             if self._unfolding:
-                self.add(algebra.workspace.define(character))
+                self.add(algebra.define(character))
             return
         self._unscanned += letter.arguments
         if letter.kind == "trace":
