@@ -29,7 +29,7 @@ _CITING_STEPS = 30_000
 _LEAST_STEPS = 1000
 _CITING_SHARE = 5
 # Tenths of the budget, and the kinds of letter that are rewritten away.
-_ORDERS = ((6, ()), (4, ("inverse", "root")))
+_ORDERS = ((7, ()), (3, ("inverse", "root")))
 _ORDERS_WITH_ENTRIES = ((3, ()), (5, entries.HEAVY), (2, ("inverse", "root")))
 
 

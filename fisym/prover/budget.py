@@ -9,8 +9,8 @@ from fisym.numeric.meter import Meter
 
 Found = TypeVar("Found")
 
-# With the shorter passes before it, about six times the time that the libraries take to import.
-STEPS = 1_200_000
+# With the shorter passes before it, about five times the time that the libraries take to import.
+STEPS = 1_000_000
 _OVERDRAFT = 20_000
 _LEAST_SHARE = 12_000
 

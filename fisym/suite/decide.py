@@ -31,6 +31,8 @@ _BRIEF_STEPS = 200_000
 PROOF_STEPS = _SHORT_STEPS + _BRIEF_STEPS + STEPS
 """For all the side conditions, links and passes of a claim together."""
 _OPENING_STEPS = 400_000
+_EARLY_SHARE = 0.3
+"""Of the thorough search, before the long proof. A claim that has survived so far is mostly true."""
 
 
 def decide(
@@ -96,10 +98,17 @@ class _Attempt:
                 self._model = require_model(self.setting, self.links, self._effort)
         self._prove(_BRIEF_STEPS)
         if undecided := self._undecided:
-            own = set(side_conditions([*self.setting.hypotheses, *undecided]))
-            stricter = given(self.setting, *[c for c in self._conditions if c not in own])
-            self._refute(Search(stricter, undecided, with_recipes_dropped=True), "thorough")
+            search = self._thorough_search(undecided)
+            self._refute(search, "thorough", _EARLY_SHARE)
             self._prove(self._effort * STEPS)
+            if self._undecided:
+                search = search if self._undecided == undecided else self._thorough_search(self._undecided)
+                self._refute(search, "thorough")
+
+    def _thorough_search(self, links: Sequence[Relation]) -> Search:
+        own = set(side_conditions([*self.setting.hypotheses, *links]))
+        stricter = given(self.setting, *[c for c in self._conditions if c not in own])
+        return Search(stricter, links, with_recipes_dropped=True)
 
     def model(self, conditions: Sequence[Relation]) -> Model:
         """The kernel has shown that the other side conditions follow, so numbers need not."""
@@ -107,8 +116,8 @@ class _Attempt:
         found = self._model or self._search.model(setting.hypotheses)
         return found or require_model(setting, (), self._effort)
 
-    def _refute(self, search: Search, depth: str) -> None:
-        if found := search.find(depth, self._effort):
+    def _refute(self, search: Search, depth: str, share: float = 1) -> None:
+        if found := search.find(depth, share * self._effort):
             self.counterexample, self.failing = found, [*search.unshrunk, found.instance]
 
     def _open_scope(self) -> None:

@@ -31,14 +31,14 @@ _BUDGETS = {
     "glance": _Budget(200, 5, 4000, 8),
     "quick": _Budget(1000, 5, 4000, 8),
     "brief": _Budget(25_000, 200, 20_000, 20),
-    "thorough": _Budget(500_000, 6000, 60_000, 60),
+    "thorough": _Budget(320_000, 6000, 60_000, 60),
 }
-SEARCH_STEPS = 1_200_000
+SEARCH_STEPS = 800_000
 """For all the ways of a thorough search together."""
 # A chain's failure is put at its first false link, so the links before a false one get a closer look.
 _EARLIER_LINK_STEPS, _EARLIER_LINK_INSTANCES = 25_000, 200
 _NEAR_MISS_STEPS = 5000
-_DESCENT_STEPS = 250_000
+_DESCENT_STEPS = 180_000
 _SOLVED_INSTANCES = 300
 _SHIFT_STEPS = 100_000
 _MOST_CLOSE_CALLS = 12
@@ -93,7 +93,7 @@ class Search:
         self._inequalities = {place: link for place, link in enumerate(relations) if is_inequality(link)}
         self.meter = Meter()
         self.instances = self._close_calls = 0
-        self._effort = 1
+        self._effort = self._earlier_effort = 0.0
         self.unshrunk: list[Instance] = []
         """Where the last failure was first seen. Such values have fewer coincidences than plain ones."""
         self._likely_models: list[Candidate] = []
@@ -118,17 +118,15 @@ class Search:
                     return model
         return None
 
-    def find(self, depth: str, effort: int = 1) -> Counterexample | None:
+    def find(self, depth: str, effort: float = 1) -> Counterexample | None:
         """As `find_counterexample`. What earlier calls have spent counts against the budget."""
         budget = _BUDGETS[depth]
-        self._effort = effort = effort if depth == "thorough" else 1
-        steps, instances = (
-            effort * budget.steps - self.meter.spent,
-            effort * budget.instances - self.instances,
-        )
-        found = self.run(steps, instances, len(self._relations))
-        if not found and depth == "thorough":
-            found = self._descend() or self._try_shifts() or self._make_up_for_solving()
+        if depth == "thorough":
+            self._earlier_effort, self._effort = self._effort, effort
+            found = self._draw_on() or self._descend() or self._try_shifts() or self._make_up_for_solving()
+        else:
+            steps, instances = budget.steps - self.meter.spent, budget.instances - self.instances
+            found = self.run(steps, instances, len(self._relations))
         if not found:
             return None
         while found.place and (
@@ -165,17 +163,29 @@ class Search:
                 return _Failure(place, candidate, builder)
         return None
 
+    def _draw_on(self) -> _Failure | None:
+        budget = _BUDGETS["thorough"]
+        return self.run(self._share(budget.steps), self._share(budget.instances), len(self._relations))
+
     def _make_up_for_solving(self) -> _Failure | None:
         """An instance that must be solved for costs as much as dozens of drawn ones, so few were seen."""
         if not any(builder.has_solved_jointly for builder in self._builders):
             return None
         if found := self._solve_for_a_failure():
             return found
-        steps = self._effort * SEARCH_STEPS - self.meter.spent
-        return self.run(steps, self._effort * _SOLVED_INSTANCES - self.instances, len(self._relations))
+        instances = int(self._effort * _SOLVED_INSTANCES) - self.instances
+        return self.run(self._steps_left, instances, len(self._relations))
+
+    @property
+    def _steps_left(self) -> int:
+        return int(self._effort * SEARCH_STEPS) - self.meter.spent
+
+    def _share(self, steps: int) -> int:
+        """What the present call adds to the earlier ones."""
+        return int((self._effort - self._earlier_effort) * steps)
 
     def _allow(self, steps: int) -> None:
-        self.meter.allow(min(self._effort * steps, self._effort * SEARCH_STEPS - self.meter.spent))
+        self.meter.allow(min(self._share(steps), self._steps_left))
 
     def _solve_for_a_failure(self) -> _Failure | None:
         """The solver keeps clear of the edges of the hypotheses, where many a false inequality fails."""
@@ -199,6 +209,8 @@ class Search:
                 sizes for order in _SHIFT_ORDERS for sizes in islice(builder.plan.sizes.ascending(order), 1)
             ]
             for sizes in [*dict.fromkeys(large)] * _SHIFTS_AT_AN_ORDER:
+                if self.meter.left <= 0:
+                    break
                 candidate = builder.attempt(sizes, "shift", tries=1)
                 if candidate and (failure := self._first_failure(candidate, builder, len(self._relations))):
                     return failure
