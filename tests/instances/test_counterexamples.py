@@ -40,6 +40,7 @@ def with_verdict(expect):
 
 
 @with_verdict("refuted")
+@pytest.mark.long
 def test_false_claims_are_refuted_by_the_printed_values(entry):
     claim = entry.read()
     found = thorough(claim)
@@ -49,6 +50,7 @@ def test_false_claims_are_refuted_by_the_printed_values(entry):
 
 
 @with_verdict("proved")
+@pytest.mark.long
 def test_true_claims_are_not(entry, monkeypatch):
     monkeypatch.setitem(counterexamples._BUDGETS, "thorough", counterexamples._Budget(20_000, 150, 0, 0))
     monkeypatch.setattr(counterexamples, "_DESCENT_STEPS", 5000)
@@ -121,6 +123,7 @@ def test_a_root_needs_symmetry_even_past_the_expansion_limit(statement, kind, ve
         ("A**11 == I(n)", "A == I(n)", 11),
     ],
 )
+@pytest.mark.long
 def test_a_claim_about_powers_may_need_a_large_matrix(assumption, statement, order):
     found = thorough(read_claim(statement, {"A": "n x n"}, assume=[assumption]))
     assert found.to_json()["dimensions"]["n"] <= order
@@ -188,6 +191,7 @@ def test_a_recipe_does_not_hide_other_models():
     assert find_counterexample(setting, [equal(A, I(n))], "thorough").left == [["-1"]]
 
 
+@pytest.mark.long
 def test_results_do_not_depend_on_the_hash_seed():
     code = (
         "import sys; from fisym.logic.language import read_suite; "

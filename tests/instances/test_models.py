@@ -42,6 +42,7 @@ def assert_is_model(setting, relations, found):
 @pytest.mark.parametrize(
     "entry", [e for e in (*ENTRIES, *TIED, *FIELD) if e.expect != "error"], ids=lambda entry: entry.id
 )
+@pytest.mark.long
 def test_every_well_formed_claim_has_a_model(entry):
     claim = entry.read()
     assert_is_model(claim.setting, claim.links, find_model(claim.setting, claim.links))
@@ -88,6 +89,7 @@ def test_rounding_does_not_make_a_model():
 
 
 @pytest.mark.parametrize("entry", TIED, ids=lambda entry: entry.id)
+@pytest.mark.long
 def test_most_generic_attempts_give_new_instances_that_are_not_degenerate(entry):
     claim = entry.read()
     plan = plan_for(claim.setting, claim.links, coupled=True)

@@ -65,7 +65,7 @@ def values(link):
         return [str(Instance.of(point | origin).value(side)) for side in link.operands]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.long) for seed in (1, 2, 3))])
 def test_a_printed_statement_reads_back_as_itself(tmp_path, seed):
     rng, links = random.Random(seed), []
     while len(links) < 150:

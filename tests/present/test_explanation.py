@@ -130,6 +130,7 @@ def test_the_fields_proofs_are_short_and_merge_no_steps():
         ("posterior-vanishes", "at the rate 1/λ_min(J)]"),
     ],
 )
+@pytest.mark.long
 def test_a_proof_takes_the_textbooks_way(name, wanted):
     require_told(name)
     assert wanted in " ".join(str(proved(name)).split())

@@ -101,6 +101,7 @@ def test_completion_keeps_an_equation_whose_rule_it_replaces():
     assert equations.vanishing(goal)
 
 
+@pytest.mark.long
 def test_verdicts_and_derivations_repeat_across_processes(cli):
     arguments = ("prove", "inv(A) + inv(B) >= 4*inv(A + B)", "--let", "A, B: n x n pd")
     outputs = {cli(*arguments, env=os.environ | {"PYTHONHASHSEED": seed}).stdout for seed in "123"}

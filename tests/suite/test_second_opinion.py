@@ -31,6 +31,7 @@ CONSTRUCTION = given(
 
 
 @pytest.mark.parametrize("entry", [e for e in ENTRIES if e.expect != "error"], ids=lambda entry: entry.id)
+@pytest.mark.long
 def test_known_claims(entry):
     claim = entry.read()
     opinion = OPINION.check(claim.setting, claim.links)
