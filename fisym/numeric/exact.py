@@ -25,6 +25,8 @@ BITS = 512
 MAX_ORDER = 500
 SMALL_ORDER = 6
 """Up to this order, an inverse does not lengthen numbers enough to change what later steps cost."""
+_SHALLOW = 5
+"""Past this depth, operators may nest, and each multiplies the length of the numbers."""
 
 
 class Exact:
@@ -120,7 +122,8 @@ class Exact:
             self._charge(argument, 3 + argument.nrows() // 3)
             self._meter.spend(operation.steps(argument.nrows()))
         value = self._computed(operation, arguments)
-        return value if 1 < value.nrows() <= SMALL_ORDER else self.bounded(value)
+        is_short = 1 < value.nrows() <= SMALL_ORDER and operation.depth <= _SHALLOW
+        return value if is_short else self.bounded(value)
 
     def _computed(self, operation: Operation, arguments: Sequence[Mat]) -> Mat:
         with precision(self._bits):

@@ -140,7 +140,7 @@ class Checker:
                 # Each printed line must hold, even one that the statement turns out not to need.
                 self._conclude(scope, step.relation, fact)
             trouble = "It does not follow from the reasons that it cites."
-        except Exhausted:
+        except (Exhausted, RecursionError):
             fact, trouble = None, "The search's budget ran out."
         except (Rejected, StepFailed) as error:
             fact, trouble = None, str(error)

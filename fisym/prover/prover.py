@@ -43,6 +43,7 @@ class Prover:
         self.tried: set[Hashable] = set()
         self._unread: list[Fact] = []
         self._served: tuple[Poly, ...] = ()
+        self._waiting: tuple[Judgement, ...] = ()
         self._subgoals: dict[tuple[Poly, bool], Fact] = {}
         self._failed_with: dict[tuple[Poly, bool], int] = {}
         for fact in facts:
@@ -51,7 +52,7 @@ class Prover:
     def afresh(self) -> "Prover":
         """A prover with the same facts, and none of the rules that this one has piled up."""
         fresh = Prover(self.scope, self.facts, self.unfolding, self.heavy)
-        fresh._served, fresh._subgoals = self._served, self._subgoals
+        fresh._served, fresh._waiting, fresh._subgoals = self._served, self._waiting, self._subgoals
         fresh.library, fresh._failed_with = self.library, self._failed_with
         fresh.matcher.follow(self.matcher)
         return fresh
@@ -136,7 +137,11 @@ class Prover:
 
     def briefly(self, judgement: Judgement) -> Fact | None:
         """As `glance`, for any judgement."""
-        return self.budget.within(_GLANCE_STEPS, partial(self.afresh().prove, judgement, 1))
+        if judgement in self._waiting or len(self._waiting) >= _DEEPEST_SUBGOAL:
+            return None
+        inner = self.afresh()
+        inner._waiting = (*self._waiting, judgement)
+        return self.budget.within(_GLANCE_STEPS, partial(inner.prove, judgement, 1))
 
     def may_have_sign(self, poly: Poly, strict: bool = False) -> bool:
         sample = self.scope.probe.sample(poly)

@@ -1,11 +1,19 @@
 import os
 from pathlib import Path
+from random import Random
 
 import pytest
+from flint import fmpq_mat
 
 import fisym
+from fisym import authoring
+from fisym.authoring import I, Matrix, diag, inv, show
 from fisym.logic.kernel.polynomials import identity
 from fisym.logic.language.claims import read_claim
+from fisym.numeric.evaluator import Evaluator
+from fisym.numeric.exact import Exact
+from fisym.numeric.failures import Undecided
+from fisym.numeric.meter import Meter
 from fisym.prover.automatic import open_scope
 from fisym.prover.prover import Prover
 
@@ -115,3 +123,18 @@ def test_a_multiple_that_equals_one_of_its_factors_is_inverted(written):
     (matrix,) = scope.judgement(claim.links[0])[1]
     unit = identity(matrix.shape[0])
     assert scope.prover.zero(matrix @ scope.prover.ranks.inverse(matrix) - unit)
+
+
+def test_a_side_condition_that_is_its_own_factor_ends_the_search():
+    nothing = 0 * I(2)
+    (result,) = fisym.verify(authoring.claim("zero")(lambda: show((nothing + inv(nothing)) ** 2 >= I(2))))
+    assert result.verdict == "open" and "is invertible" in result.message
+
+
+def test_nested_inverses_pay_for_their_long_numbers():
+    term = A = Matrix("A", 5, 5)
+    for _ in range(15):
+        term = diag(inv(A + term))
+    values = fmpq_mat(5, 5, Random(0).choices(range(1, 99), k=25))
+    with pytest.raises(Undecided):
+        Evaluator(Exact({}, Meter(100_000)), {A: values}).value(term)
