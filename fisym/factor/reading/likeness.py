@@ -107,5 +107,5 @@ def is_like_components(loadings: Array) -> bool:
         sums = np.abs(side).sum(axis=0)
         gaps = np.abs(side.T @ side - np.eye(m)) - error * np.add.outer(sums, sums)
         if (gaps.diagonal() if p == m else gaps).max() <= 0:
-            return len(np.unique(np.abs(loadings))) > m + 1  # a typed example repeats a few round values
+            return bool(len(np.unique(np.abs(loadings))) > m + 1)  # a typed example repeats a few values
     return False

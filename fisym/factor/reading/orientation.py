@@ -73,7 +73,7 @@ def is_untitled(table: Parameters, found: Pattern) -> bool:
 
 
 def _is_oblique(model: Parameters) -> bool:
-    return np.count_nonzero(model.phi) > len(model.phi) and least_eigenvalue_sign(model.phi) > 0
+    return bool(np.count_nonzero(model.phi) > len(model.phi) and least_eigenvalue_sign(model.phi) > 0)
 
 
 def with_pattern(
