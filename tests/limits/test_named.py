@@ -4,6 +4,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 import mpmath
+import numpy as np
 import pytest
 import sympy
 from sympy import Rational
@@ -161,3 +162,15 @@ def test_repeated_eigenvalues_and_a_missing_rank():
     table = fisym.limit(fisym.FactorModel([[Fraction(1, 3)] * 2] * 5))
     assert table.determinate is False
     assert (table.rows[-1].posterior_norm, table.rows[-1].posterior_norm_bound) == (1, None)
+
+
+@pytest.mark.parametrize("m", range(2, 9))
+def test_exchangeable_factors_whose_eigenvalues_repeat(m):
+    half, third = Fraction(1, 2), Fraction(1, 3)
+    phi = [[1 if i == k else third for k in range(m)] for i in range(m)]
+    model = fisym.FactorModel(np.eye(m, dtype=int) * half, phi)
+    for row in fisym.limit(model, digits=30).rows:
+        information = row.p // m * third
+        expected = 1 / (1 / (1 + (m - 1) * third) + information)
+        assert abs(Fraction(row.posterior_norm) / expected - 1) < 1e-29
+        assert abs(Fraction(row.kappa) / (information * (1 - third)) - 1) < 1e-29

@@ -53,6 +53,19 @@ def test_a_row_is_scored_from_the_items_that_it_has(model):
                 close(found, expected, 1e-7)
 
 
+def test_rows_with_holes_under_correlated_errors_need_no_model_of_their_own(monkeypatch):
+    psi = 0.5 * np.eye(30) + 0.1 * (np.eye(30, k=12) + np.eye(30, k=-12))
+    psi[0, 1] = psi[1, 0] = -0.1
+    model = FactorModel(np.kron(np.eye(3), np.linspace(0.4, 0.7, 10)[:, None]), 0.7 * np.eye(3) + 0.3, psi)
+    data = simulate(model, 50)[1]
+    data[np.random.default_rng(2).random(data.shape) < 0.2] = np.nan
+    monkeypatch.delattr("fisym.factor.model.scoring.posterior")
+    for row, found in zip(data, model.scores(data), strict=True):
+        has = ~np.isnan(row)
+        sigma = model.covariance()[np.ix_(has, has)]
+        close(found, model.phi @ model.loadings[has].T @ np.linalg.solve(sigma, row[has]), 1e-10)
+
+
 def test_bartlett_scores_the_factors_that_a_row_still_measures():
     row = [1, 0.5, -1, np.nan, np.nan, np.nan]
     close(

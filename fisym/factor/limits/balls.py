@@ -7,12 +7,14 @@ from functools import reduce
 from typing import Any, TypeAlias
 
 import mpmath
-from flint import arb, arb_mat, ctx, fmpq
+from flint import acb_mat, arb, ctx, fmpq
 
 from fisym.numeric.precision import precision
 
 Ball: TypeAlias = Any
 BallMatrix: TypeAlias = Any
+
+_NUDGE_BITS = 30
 
 
 @contextmanager
@@ -45,12 +47,14 @@ def extreme_eigenvalues(matrix: BallMatrix, metric: BallMatrix | None = None) ->
     size = range(product.nrows())
     if len(size) == 1:
         return product[0, 0], product[0, 0]
-    # mpmath's eigenvectors make the matrix all but diagonal, and Gershgorin's discs bound what is left.
-    # Arb's own solver gives up on repeated eigenvalues.
-    with precision(ctx.prec):
-        root = mpmath.eye(len(size)) if metric is None else mpmath.cholesky(to_mpmath(metric))
-        vectors = root * mpmath.eigsy(root.T * to_mpmath(matrix) * root)[1]
-    axes = arb_mat([[arb(entry) for entry in row] for row in vectors.tolist()])
+    # Approximate eigenvectors make the matrix all but diagonal, and Gershgorin's discs bound what is left.
+    # Arb's eigenvectors for a repeated eigenvalue may be dependent, so a nudge just above rounding parts it.
+    nudged, step = acb_mat(product.mid()), product.trace().mid() * arb(2) ** (_NUDGE_BITS - ctx.prec)
+    for k in size:
+        nudged[k, k] += step * arb(k + 2).sqrt()
+    vectors = nudged.eig(right=True, algorithm="approx")[1]
+    # A conjugate pair of vectors has one real part.
+    axes = (vectors.real + vectors.imag).mid()
     diagonal = axes.solve(product * axes, nonstop=True)
     slack = arb(0, 1) * sum(abs(diagonal[i, k]) for i in size for k in size if i != k)
     values = [diagonal[k, k] + slack for k in size]

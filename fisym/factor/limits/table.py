@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
-from flint import arb, arb_mat
+from flint import arb
 
 from fisym.errors import InputError
 from fisym.factor.limits import display
@@ -171,12 +171,16 @@ def _rows(models: ModelSequence, p: int, digits: int) -> tuple[LimitRow, LimitRo
     raise OutOfReach(f"At p = {p} the numbers cancel too deeply for {digits} digits to be confirmed.")
 
 
+def _posterior(model: Snapshot) -> BallMatrix | None:
+    """V, or None if the precision is too low to enclose it."""
+    posterior = (model.phi.inv(nonstop=True) + model.information).inv(nonstop=True)
+    return posterior if all(entry.is_finite() for entry in posterior.entries()) else None
+
+
 def _measures(model: Snapshot) -> dict[str, Ball]:
-    phi, information = model.phi, model.information
+    phi, information, posterior = model.phi, model.information, _posterior(model)
     m = phi.nrows()
-    identity = arb_mat([[int(i == k) for k in range(m)] for i in range(m)])
-    posterior = (phi.solve(identity, nonstop=True) + information).solve(identity, nonstop=True)
-    if not all(entry.is_finite() for entry in posterior.entries()):
+    if posterior is None:
         return {"posterior_norm": arb.nan()}
     explained = posterior * information * phi
     rho2 = -largest(-explained[k, k] for k in range(m))
@@ -192,7 +196,7 @@ def _measures(model: Snapshot) -> dict[str, Ball]:
         "rho2_bound": kappa * share,
         "gamma": 2 * rho2 - 1,
         "gamma_bound": (kappa - 1) * share,
-        "factor_covariance_error": _largest_entry(identity, posterior),
+        "factor_covariance_error": largest(posterior[k, k] for k in range(m)),
         "factor_covariance_error_bound": share,
         "unique_covariance_error": _largest_entry(model.loadings, posterior),
         "unique_covariance_error_bound": share,
@@ -219,7 +223,9 @@ def _rounded(value: Ball, digits: int, last_try: bool) -> Decimal | None:
 
 def _rate(models: ModelSequence, p: int, norm: Ball) -> Decimal | None:
     try:
-        later = _measures(models.snapshot(2 * p))["posterior_norm"]
+        later = _posterior(models.snapshot(2 * p))
     except OutOfReach:
         return None
-    return to_places((later / norm).log_base(2), _RATE_PLACES)
+    if later is None:
+        return None
+    return to_places((extreme_eigenvalues(later)[1] / norm).log_base(2), _RATE_PLACES)

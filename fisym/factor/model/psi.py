@@ -30,3 +30,13 @@ def among(psi: Array, items: Any) -> Array:
 def linked_items(psi: Array) -> Array:
     """The items whose errors covary with another's."""
     return np.flatnonzero(np.count_nonzero(psi, axis=1) > (psi.diagonal() != 0))
+
+
+def linked_groups(psi: Array) -> list[Array]:
+    """Those items, in groups whose errors do not covary with another group's."""
+    if psi.ndim == 1:
+        return []
+    from scipy.sparse.csgraph import connected_components
+
+    labels = connected_components(psi != 0, directed=False)[1]
+    return [np.flatnonzero(labels == label) for label in np.flatnonzero(np.bincount(labels) > 1)]

@@ -7,10 +7,10 @@ import numpy as np
 
 from fisym.errors import InputError
 from fisym.factor.model.data import Data
-from fisym.factor.model.linalg import Array, row_blocks
+from fisym.factor.model.linalg import Array, row_blocks, symmetrized
 from fisym.factor.model.parameters import Parameters
 from fisym.factor.model.posterior import Moments, Posterior, from_information, posterior
-from fisym.factor.model.psi import among, compact
+from fisym.factor.model.psi import among, compact, linked_groups, uniquenesses_of
 from fisym.factor.model.weights import mixing
 
 
@@ -39,7 +39,7 @@ def score(data: Data, model: Parameters, full: Posterior, method: str, row_covar
         if np.isinf(deviations).any():
             i, j = np.argwhere(np.isinf(deviations))[0]
             raise InputError(f"The data has an infinite value for {model.item(j)} in row {rows[i]} (from 0).")
-        for done, means, moments in _partial_posteriors(deviations, model):
+        for done, means, moments in _partial_posteriors(deviations, model, full.moments.singular_psi):
             regression[rows[done]] = means
             if method != "regression":
                 scores[rows[done]] = (mixing(method, moments, model.phi) @ means[..., None])[..., 0]
@@ -48,24 +48,47 @@ def score(data: Data, model: Parameters, full: Posterior, method: str, row_covar
     return Scored(data, regression, scores, covariance)
 
 
-def _partial_posteriors(deviations: Array, model: Parameters) -> Iterator[tuple[Array, Array, Moments]]:
+def _partial_posteriors(
+    deviations: Array, model: Parameters, singular_psi: bool
+) -> Iterator[tuple[Array, Array, Moments]]:
     """Row numbers, with their regression scores and the moments of the model cut to their items."""
     loadings, phi, psi = model.loadings, model.phi, model.psi
     present = ~np.isnan(deviations)
     known = np.where(present, deviations, 0)
     pending = np.flatnonzero(present.any(axis=1))
-    if psi.ndim == 1 and psi.all():
-        moments, accurate = from_information(_row_information(present[pending], loadings, psi), phi)
+    if not singular_psi:
+        information, sums = _row_sums(known[pending], present[pending], loadings, psi)
+        moments, accurate = from_information(information, phi)
         moments = Moments(*(stack[accurate] for stack in moments))
         done, pending = pending[accurate], pending[~accurate]
-        yield done, np.einsum("ikl,il->ik", moments.covariance, known[done] / psi @ loadings), moments
-    patterns: dict[bytes, list[int]] = {}
-    for row in pending.tolist():
-        patterns.setdefault(present[row].tobytes(), []).append(row)
-    for rows in patterns.values():
-        kept = present[rows[0]]
-        part = posterior(loadings[kept], phi, compact(among(psi, kept)))
-        yield np.array(rows), known[rows][:, kept] @ part.weights(), part.moments
+        yield done, np.einsum("ikl,il->ik", moments.covariance, sums[accurate]), moments
+    for kept, places in _patterns(present[pending]):
+        part, rows = posterior(loadings[kept], phi, compact(among(psi, kept))), pending[places]
+        yield rows, known[rows][:, kept] @ part.weights(), part.moments
+
+
+def _patterns(present: Array) -> Iterator[tuple[Array, list[int]]]:
+    """Each distinct row, with the places where it stands."""
+    places: dict[bytes, list[int]] = {}
+    for place, row in enumerate(present):
+        places.setdefault(row.tobytes(), []).append(place)
+    return ((present[rows[0]], rows) for rows in places.values())
+
+
+def _row_sums(known: Array, present: Array, loadings: Array, psi: Array) -> tuple[Array, Array]:
+    """J and Λ'Ψ⁻¹x for each row's items. Both are sums over the groups of items whose errors covary."""
+    groups, alone = linked_groups(psi), uniquenesses_of(psi).copy()
+    for group in groups:
+        alone[group] = np.inf
+    information, sums = _row_information(present, loadings, alone), known / alone @ loadings
+    # A small group has few patterns of missing items, even where no two whole rows have the same.
+    for group in groups:
+        for kept, rows in _patterns(present[:, group]):
+            items = group[kept]
+            weights = np.linalg.solve(among(psi, items), loadings[items])
+            information[rows] += symmetrized(loadings[items].T @ weights)
+            sums[rows] += known[:, items][rows] @ weights
+    return information, sums
 
 
 def _row_information(present: Array, loadings: Array, psi: Array) -> Array:
