@@ -35,6 +35,7 @@ def test_names_stay_text(draw, model, tmp_path):
     assert any(r"$\oops$" in text for text in texts(figure))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("draw", OF_A_MODEL[:3])
 @pytest.mark.parametrize("loadings", [[1, 0.5, 0.5], [[0.5, 0], [0.5, 0], [0, 0]]])
 @pytest.mark.filterwarnings("error")
@@ -42,6 +43,7 @@ def test_models_at_the_edge_show_in_a_notebook(draw, loadings):
     assert draw(FactorModel(loadings))._repr_png_().startswith(b"\x89PNG")
 
 
+@pytest.mark.long
 def test_pyplot_is_never_imported():
     code = (
         "import sys, fisym; fisym.figures.convergence('harmonic'); print('matplotlib.pyplot' in sys.modules)"

@@ -14,7 +14,7 @@ CASES = recorded_cases(WRITTEN) + recorded_cases(DRAWN)
 @pytest.mark.parametrize(
     ("model", "expected"),
     [
-        pytest.param(*case, id=str(number), marks=[pytest.mark.long] if number % 4 else [])
+        pytest.param(*case, id=str(number), marks=[pytest.mark.long] if number % 10 else [])
         for number, case in enumerate(CASES, 1)
     ],
 )

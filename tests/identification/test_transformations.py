@@ -117,6 +117,7 @@ def test_conditions():
     )
 
 
+@pytest.mark.long
 def test_240_items_and_30_factors():
     result = Model(clusters(30, 8)).identify()
     assert (result.free_parameters, result.moments, result.rank) == (915, 28_920, 915)

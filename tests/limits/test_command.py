@@ -14,6 +14,7 @@ def test_with_no_argument_the_ten_sequences_are_listed(cli):
     assert len(names) == 10 and all(name in listing for name in names)
 
 
+@pytest.mark.long
 def test_json_has_the_rows_as_decimal_strings_and_a_plot_is_written(cli, tmp_path):
     done = cli(
         "limit", "equal-loadings", "--p", "16", "--p", "1e12", "--digits", 8, "--plot", "v.png", "--json"

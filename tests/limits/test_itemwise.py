@@ -37,6 +37,7 @@ def test_errors_that_are_linked_across_many_items():
     assert_right_to(40, fisym.FactorModel(loadings, psi=psi))
 
 
+@pytest.mark.long
 def test_the_memory_does_not_grow_with_the_items():
     def peak(p):
         model = fisym.FactorModel([0.6] * p)

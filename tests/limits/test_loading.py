@@ -31,6 +31,7 @@ def test_a_formula_gives_every_digit_of_the_named_sequence(formula, name):
     assert (own.rows, own.determinate) == (named.rows, named.determinate)
 
 
+@pytest.mark.long
 def test_a_thousand_digits():
     options = {"p": "1e12", "digits": 1000}
     assert fisym.limit(loading="1/sqrt(j+1)", **options).rows == fisym.limit("harmonic", **options).rows
@@ -175,6 +176,7 @@ formulas = st.recursive(
 )
 
 
+@pytest.mark.long
 @settings(max_examples=30)
 @given(formulas, st.sampled_from(["{}", "1/(2 + abs({}))"]))
 def test_any_formula_gives_a_table_or_one_clear_error(formula, wrapper):

@@ -44,6 +44,7 @@ def test_errors_are_shown_in_standardized_units():
         assert re.search(rf"(?m)^{name} +Regression +[\d.]+ +{share:.3f} +{share:.3f}", text)
 
 
+@pytest.mark.long
 def test_the_page_needs_no_backend(cli, tmp_path):
     (tmp_path / "l.csv").write_text(".8\n.7\n.6")
     environment = os.environ | {"MPLBACKEND": "inline-of-some-notebook"}

@@ -75,6 +75,7 @@ def attempt(tmp_path_factory):
     return run
 
 
+@pytest.mark.long
 @pytest.mark.filterwarnings("error")
 @settings(max_examples=400)
 @example("h2\nh2\n1/3,1,Total,-.3,[,1]\nh2")
@@ -84,6 +85,7 @@ def test_any_first_file(attempt, text):
     attempt(text)
 
 
+@pytest.mark.long
 @pytest.mark.filterwarnings("error")
 @settings(max_examples=300)
 @given(st.none() | TABLES, st.none() | TABLES)
@@ -91,6 +93,7 @@ def test_any_phi_and_psi(attempt, phi, psi):
     attempt("item,F1,F2\na,.5,0\nb,.5,.2\nx1,0,.6", phi, psi)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -5,6 +5,7 @@ import tracemalloc
 from contextlib import redirect_stdout
 
 import numpy as np
+import pytest
 
 import fisym
 from fisym.present.layout.console import print_json
@@ -21,6 +22,7 @@ def peak(action):
         tracemalloc.stop()
 
 
+@pytest.mark.long
 def test_the_json_is_never_held_whole(tmp_path):
     report = fisym.report(LOADINGS, orthogonal=True)
     expected = report.to_json()
@@ -29,6 +31,7 @@ def test_the_json_is_never_held_whole(tmp_path):
     assert json.loads((tmp_path / "out.json").read_text()) == expected
 
 
+@pytest.mark.long
 def test_reading_keeps_no_object_for_each_number(tmp_path, monkeypatch):
     # A buffer as large as the limit is reserved, though never touched.
     monkeypatch.setattr("fisym.factor.reading.sources.MOST_BYTES", 2 * 10**6)

@@ -31,6 +31,7 @@ def correlations(covariance):
     return covariance / np.outer(sd, sd)
 
 
+@pytest.mark.long
 @settings(max_examples=20)
 @given(models())
 def test_score_qualities_are_those_of_the_claims_scores(model):
@@ -62,6 +63,7 @@ def test_score_qualities_are_those_of_the_claims_scores(model):
     close(part.scores["bartlett"].mse, evaluate(right("bartlett-scores", 1), model).diagonal())
 
 
+@pytest.mark.long
 @settings(max_examples=100)
 @given(rescaled_models(general=True))
 def test_a_statement_applies_just_where_its_claim_does(pair):
@@ -71,6 +73,7 @@ def test_a_statement_applies_just_where_its_claim_does(pair):
         assert statement.applies == bool(statement.values) == ("does not apply" not in statement.text)
 
 
+@pytest.mark.long
 @settings(max_examples=100)
 @given(rescaled_models(general=True))
 def test_a_table_names_just_the_claims_that_apply(pair):
