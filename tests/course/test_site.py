@@ -38,6 +38,19 @@ UNSET = """() => {
     article.querySelectorAll(".katex, code, script").forEach(e => e.remove());
     return [...failed, ...(article.textContent.match(/.{0,20}\\\\[a-zA-Z(\\[].{0,20}/g) ?? [])];
 }"""
+# Examples that hide the ends of their lines, and punctuation that has dropped below its formula.
+BROKEN_LINES = """() => {
+    const hidden = [...document.querySelectorAll("pre code:not(.columns)")]
+        .filter(e => e.scrollWidth > e.clientWidth + 1);
+    const dropped = [...document.querySelectorAll("span.arithmatex")].filter(formula => {
+        if (!/^[.,;]/.test(formula.nextSibling?.data ?? "")) return false;
+        const mark = new Range();
+        mark.setStart(formula.nextSibling, 0);
+        mark.setEnd(formula.nextSibling, 1);
+        return mark.getBoundingClientRect().right < [...formula.getClientRects()].at(-1).right;
+    });
+    return [...hidden, ...dropped].map(e => e.textContent.slice(0, 60));
+}"""
 PICTURES = """() => [...document.querySelectorAll("figure img")].map(e => [e.currentSrc, e.clientWidth])"""
 
 
@@ -111,6 +124,7 @@ def test_a_page_fits_a_phone_and_sets_every_formula(name, visit, site):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     assert page.evaluate(CUT_OFF) == []
     assert page.evaluate(UNSET) == []
+    assert page.evaluate(BROKEN_LINES) == []
     for source, width in page.evaluate(PICTURES):
         drawing = (site / "course" / "figures" / source.rsplit("/")[-1]).read_text("utf-8")
         scale = width / float(re.search(r'viewBox="0 0 ([\d.]+)', drawing)[1])

@@ -1,9 +1,31 @@
 // Each formula arrives between \( \) or \[ \].
 for (const element of document.querySelectorAll(".arithmatex")) {
-  katex.render(element.textContent.trim().slice(2, -2), element, {
+  // In the style of running text, the fractions of a claim or a step would be too small to read.
+  const isStated = element.closest(".derivation td:not(:last-child), li, p:has(> strong:first-child)");
+  const style = isStated ? "\\displaystyle " : "";
+  katex.render(style + element.textContent.trim().slice(2, -2), element, {
     displayMode: element.tagName === "DIV",
     throwOnError: false,
   });
+  // A line may break after any formula, so the punctuation that follows moves inside it.
+  const next = element.nextSibling ?? element.closest("a")?.nextSibling;
+  const mark = next?.data?.match(/^(?:[.,;:)]+|-\w+[.,;]?)/);
+  const last = [...element.querySelectorAll(".base")].at(-1);
+  if (mark && last) {
+    last.append(Object.assign(document.createElement("span"), { className: "mark", textContent: mark[0] }));
+    next.data = next.data.slice(mark[0].length);
+  }
+}
+
+// An option or a name that is this short fits any line, and is not broken at its hyphens.
+const LONGEST_UNBROKEN = 20;
+for (const code of document.querySelectorAll(":not(pre) > code")) {
+  code.classList.toggle("unbroken", code.textContent.length <= LONGEST_UNBROKEN);
+}
+
+// Examples wrap, except for output in columns, which scrolls.
+for (const code of document.querySelectorAll("pre > code")) {
+  code.classList.toggle("columns", /\S {3,}\S/.test(code.textContent));
 }
 
 for (const example of document.querySelectorAll("[data-example]")) {

@@ -28,7 +28,8 @@ class Sheet(Figure):
 def panels(count: int, width: float, height: float, *, columns: int) -> tuple[Figure, list[Axes]]:
     """Each panel has this width and height, in inches."""
     rows = -(-count // columns)
-    figure = Sheet(figsize=(columns * width, rows * height), layout="constrained")
+    figure = Sheet(figsize=(columns * width, rows * height))
+    figure.set_layout_engine("constrained", hspace=0.08)  # or a title crowds the labels above it
     row = [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
     for axes in row:
         axes.spines[["top", "right"]].set_visible(False)

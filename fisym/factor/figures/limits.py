@@ -34,7 +34,6 @@ def convergence(source: "LimitTable | FactorModel | str", *, stacked: bool = Fal
     figure, (*plots, key) = (
         panels(count, 1.85, 2.1, columns=2) if stacked else panels(count, 2.6, 2.5, columns=3)
     )
-    figure.set_layout_engine("constrained", hspace=0.08)
     # Measures often coincide, and a bound is often attained. So each has a panel, and its bound is a band.
     for axes, name in zip(plots, _MEASURES, strict=True):
         axes.set(title=LABELS[name], xlabel="items p", xscale="log", yscale="log")
