@@ -240,3 +240,13 @@ def test_the_kernel_stops_a_line_that_is_written_wrongly(monkeypatch, statement)
     result = fisym.prove(statement, SQUARE, assume=["A*B == B*A"])
     assert [line.relation for line in lines_of(result)] == [*result.statement]
     assert MERGED in lines_of(result)[0].reasons
+
+
+def test_a_covariance_builds_on_those_of_inner_names_and_is_not_repeated():
+    result = fisym.prove(
+        "cov(eta) == Phi",
+        {"s": "random m"},
+        {"eta": "W*x + sqrt(V)*s"},
+        ["cov(s) == I(m)", "cov(s, x) == 0"],
+    )
+    assert [str(part.statement) for part in result.parts] == ["Cov(x) = Σ", "Cov(η) = Φ"]

@@ -234,6 +234,7 @@ class Grounds:
                 covariance = self._sight.tidy(self._algebra.word(pair))
                 if covariance not in self._moments:
                     self._moments[covariance] = self._worked_out(covariance, given)
+                given += self._moments[covariance]  # Inner names come first, and serve the outer ones.
                 yield from self._moments[covariance]
 
     def _worked_out(self, covariance: Poly, rules: Sequence[Rule]) -> list[Rule]:
@@ -251,7 +252,8 @@ class Grounds:
         ]
         end = names[0].replaced if names else poly
         route = Route(covariance, end, path, [(Move((rule,)), poly) for rule in names[:1]], 0)
-        ground = Ground(covariance - end, (), len(path) + len(names[:1]), route)
+        earlier = sum(used.cost for move, _ in path for used in move.grounds)
+        ground = Ground(covariance - end, (), len(path) + len(names[:1]) + earlier, route)
         return (
             [rule for rule in self._mover.rules(ground, covariance) if rule.is_plain] if len(path) > 1 else []
         )

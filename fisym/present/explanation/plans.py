@@ -1,5 +1,6 @@
 """A derivation before its steps are numbered, while there may still be several to choose from."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
@@ -8,6 +9,7 @@ from fisym.logic.kernel.theorems import Fact
 from fisym.logic.terms.relations import Comparison, Relation
 from fisym.present.explanation.building import length
 from fisym.present.explanation.reasons import MERGED, pruned, reasons
+from fisym.present.explanation.statements import is_equation
 from fisym.prover.scope import Scope
 from fisym.suite.records.proofs import Line, Part, Reason
 
@@ -74,6 +76,7 @@ class Plan:
 
 
 def as_parts(stated: Sequence[Plan]) -> tuple[Part, ...]:
+    _put_steps_in_place(stated)
     places: dict[Plan, int] = {}
     by_statement: dict[tuple[Relation, tuple[Relation, ...]], int] = {}
     parts: list[Part] = []
@@ -95,6 +98,28 @@ def as_parts(stated: Sequence[Plan]) -> tuple[Part, ...]:
     for plan in stated:
         place(plan)
     return tuple(parts)
+
+
+def _put_steps_in_place(stated: Sequence[Plan]) -> None:
+    """A step that only one line cites, and that this line only repeats, goes in that line's place."""
+    seen: set[Plan] = set()
+    plans = [step for plan in stated for step in plan.with_its_steps(seen)]
+    citations = (cited for plan in plans for link in plan.links for cited in link.citations)
+    uses = Counter(cited for cited in (*stated, *citations) if isinstance(cited, Plan))
+
+    def in_place_of(link: Link, plan: Plan) -> Sequence[Link]:
+        step = link.citations[0] if len(link.citations) == 1 else None
+        if isinstance(step, Plan) and uses[step] == 1 and step.assuming == plan.assuming:
+            first, last = step.links[0].relation, step.links[-1].relation
+            ends = [str(first.operands[0]), str(last.operands[-1])]
+            if all(is_equation(line.relation) for line in (link, *step.links)):
+                sides = list(map(str, link.relation.operands))
+                if ends in (sides, sides[::-1]):
+                    return step.links if ends == sides else backwards(step.links)
+        return [link]
+
+    for plan in plans:
+        plan.links = [line for link in plan.links for line in in_place_of(link, plan)]
 
 
 def in_one_go(scope: Scope, fact: Fact) -> list[Citation]:
