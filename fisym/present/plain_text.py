@@ -156,7 +156,7 @@ class _Page:
                 start = padded(lines.pop(), place)
             else:
                 start = " " * max(min(column, latest), len(margin) + 4)
-            written += [*lines, *wrap(reason, self.width, start, " " * (columns(start) + 1))]
+            written += [*lines, *wrap(reason, self.width, start, " " * (columns(start) + 1), by_terms=True)]
         return written
 
     def step(self, step: Step, margin: str, indent: str, room: int) -> tuple[list[str], str]:
@@ -170,8 +170,9 @@ class _Page:
             if columns(left) <= room:
                 start = f"{margin}{left} "
             else:
-                lines, start = wrap(left, self.width, margin, margin + " " * 6), margin + "  "
-        right = wrap(self.span(relation.right), self.width, f"{start}{self.writer.sign(relation)} ")
+                lines, start = wrap(left, self.width, margin, margin + " " * 6, by_terms=True), margin + "  "
+        signed = f"{start}{self.writer.sign(relation)} "
+        right = wrap(self.span(relation.right), self.width, signed, by_terms=True)
         return lines + right, " " * columns(start)
 
     def phrase(self, phrase: Phrase) -> str:

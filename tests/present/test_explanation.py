@@ -69,6 +69,8 @@ def require_sound(result):
     assert tuple(part.statement for part in result.parts if part.stated) == result.statement
     cited = set()
     for place, part in enumerate(result.parts):
+        for line in () if part.stated else part.lines:
+            assert len({*map(str, line.relation.operands)}) == len(line.relation.operands), "an idle line"
         for line, following in pairwise(part.lines):
             assert as_written(line.relation.right) == as_written(following.relation.left)
         for reason in (reason for line in part.lines for reason in line.reasons):
@@ -250,3 +252,13 @@ def test_a_covariance_builds_on_those_of_inner_names_and_is_not_repeated():
         ["cov(s) == I(m)", "cov(s, x) == 0"],
     )
     assert [str(part.statement) for part in result.parts] == ["Cov(x) = Σ", "Cov(η) = Φ"]
+
+
+def test_an_inverse_is_checked_by_a_product_that_is_shown():
+    result = fisym.prove("inv(I(n) + A*B) == I(n) - A*inv(I(n) + B*A)*B", SQUARE)
+    assert str(result.parts[0].statement) == "(I_n − A(I_n + BA)⁻¹B)(I_n + AB) = I_n"
+
+
+def test_a_sum_of_squares_that_vanishes_is_said_to_be_zero():
+    result = fisym.prove("A*B == 0", SQUARE, assume=["A.T*A*B == 0"])
+    assert [line.relation.sign for line in result.parts[0].lines] == ["=="]

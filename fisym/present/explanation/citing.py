@@ -5,8 +5,10 @@ from collections.abc import Callable, Mapping
 from fisym.logic.kernel.theorems import Fact, Theorem
 from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, SEMIDEFINITE, ZERO
 from fisym.logic.terms.dimensions import OMEGA
-from fisym.logic.terms.relations import Comparison, Property, Relation
+from fisym.logic.terms.nodes import Negative
+from fisym.logic.terms.relations import Comparison, Property, Relation, equal
 from fisym.present.explanation import reasons
+from fisym.present.explanation.building import is_zero
 from fisym.present.explanation.moves import Ground
 from fisym.present.explanation.plans import (
     Citation,
@@ -60,22 +62,35 @@ class Citer:
                 return self.by_its_rule(fact) if law_of(fact) else in_one_go(self._kit.scope, fact)
             if fact.arguments and fact.poly.shape[0] == OMEGA:
                 return self._step(self._kit.scope.algebra.law("transpose", fact, A=fact.poly))
-            plan = self._plan(self._kit.statements.of(fact), fact)
+            plan = self._plan(*self._as_told(fact))
             self.plans[fact] = self.repeated(plan) or plan
         return self.plans[fact].cited
 
+    def _as_told(self, fact: Fact) -> tuple[Relation, Fact]:
+        """A term that is semidefinite only because it is zero is shown to be zero."""
+        relation = self._kit.statements.of(fact)
+        if fact.predicate != SEMIDEFINITE or fact.rule != "rewrite" or fact.premises[0].poly.terms:
+            return relation, fact
+        assert isinstance(relation, Comparison)
+        (left, right), equation = relation.operands, fact.premises[1]
+        is_turned = "<" in relation.sign
+        if type(left) is Negative and is_zero(right):
+            left, is_turned = left.operands[0], not is_turned
+        return equal(left, right), self._kit.scope.algebra.negated(equation) if is_turned else equation
+
     def repeated(self, plan: Plan) -> Plan | None:
-        """The step that an equation only says again, turned round or transposed."""
-        (link, *others), algebra = plan.links, self._kit.scope.algebra
-        step = link.citations[0] if len(link.citations) == 1 and not others else None
+        """The step or definition that an equation only says again: turned, transposed or multiplied out."""
+        link, *others = plan.links
+        step = link.citations[0] if len(set(link.citations)) == 1 and not others else None
+        if isinstance(step, Reason) and step.kind == "definition" and step.relation is not None:
+            step = Plan(step.relation, [link._replace(relation=step.relation)], plan.assuming, plan.fact)
         if not (isinstance(step, Plan) and is_equation(plan.statement) and is_equation(step.statement)):
             return None
         mine, theirs = (
             self._kit.sight.tidy(*self._kit.scope.judgement(p.statement)[1]) for p in (plan, step)
         )
-        return (
-            step if mine in (theirs, -theirs, algebra.transpose(theirs), -algebra.transpose(theirs)) else None
-        )
+        flipped = self._kit.scope.algebra.transpose(theirs)
+        return step if mine in (theirs, -theirs, flipped, -flipped) else None
 
     def _is_same_sign(self, one: Fact, other: Fact) -> bool:
         predicates = {one.predicate, other.predicate}

@@ -9,7 +9,7 @@ from fisym.logic.kernel.translation import DEFINITE
 from fisym.logic.terms.nodes import Term, as_scalar
 from fisym.logic.terms.relations import Comparison, Property, Relation, equal
 from fisym.present.explanation import reasons
-from fisym.present.explanation.building import product
+from fisym.present.explanation.building import product, summands
 from fisym.present.explanation.calculation import Stop
 from fisym.present.explanation.citing import Citer
 from fisym.present.explanation.moves import Ground, Move
@@ -90,12 +90,15 @@ class Equations:
         if route.frame == Frame():
             return self._along(start, end, route)
         left, right = ([self._kit.speller.term(side)] if side else [] for side in route.frame)
-        cleared = [
-            self._kit.calculator.shorter(product([*left, side, *right]), poly)
-            for side, poly in zip((start, end), (route.start, route.end), strict=True)
-        ]
+        written = [as_scalar(product([*left, side, *right])) for side in (start, end)]
+        cleared = list(map(self._kit.calculator.shorter, written, (route.start, route.end)))
+        is_turned = route.start.constant is not None
+        if not (route.opening or route.closing):
+            # Multiplying out is the whole calculation, so the side that needs it stays as it is written.
+            is_turned = len(summands(end)) >= len(summands(start))
+            cleared[is_turned] = written[is_turned]
         links = self._along(cleared[0], cleared[1], route)
-        if route.start.constant is not None:
+        if is_turned:
             cleared, links = cleared[::-1], backwards(links)
         step = Plan(equal(*cleared), links, self._case_of(route))
         return [Link(equal(start, end), [step, *map(reasons.has_inverse, left + right)], ())]

@@ -56,7 +56,7 @@ class Plan:
     @property
     def cited(self) -> list[Citation]:
         """Itself, unless it only repeats a hypothesis or another step."""
-        (link, *others), said = self.links, self.links[0].citations
+        (link, *others), said = self.links, list(dict.fromkeys(self.links[0].citations))
         if others or len(said) != 1:
             return [self]
         repeated = said[0].statement if isinstance(said[0], Plan) else said[0].relation

@@ -102,16 +102,21 @@ def clipped(text: str, width: int) -> str:
     return start.rstrip() + "…"
 
 
-def wrap(text: str, width: int, first: str = "", later: str | None = None) -> list[str]:
-    """A paragraph as lines. The first starts with `first`, and the others line up under its text."""
+def wrap(
+    text: str, width: int, first: str = "", later: str | None = None, by_terms: bool = False
+) -> list[str]:
+    """A paragraph as lines. The first starts with `first`, and the others line up under its text.
+
+    With `by_terms` it breaks where it can between summands, or after a semicolon.
+    """
     first = _as_shown(first)
     later = " " * columns(first) if later is None else later
     # A short bracket, as in Cov(x, ξ), stays on one line.
-    joined = re.sub(
-        rf"\([^()]{{1,{max(width // 4, 1)}}}\)",
-        lambda bracket: bracket[0].replace(" ", "\0"),
-        _as_shown(printable(text)),
-    )
+    short = rf"\([^()]{{1,{max(width // 4, 1)}}}\)"
+    joined = re.sub(short, lambda bracket: _unbroken(bracket[0]), _as_shown(printable(text)))
+    if by_terms:
+        terms, room = re.split(r"(?<= [-+−]) |(?<=;) ", joined), (width - len(later)) // 2
+        joined = " ".join(_unbroken(term) if len(term) <= room else term for term in terms)
     lines = textwrap.wrap(
         joined,
         max(width, len(first) + 10, len(later) + 10),
@@ -120,6 +125,10 @@ def wrap(text: str, width: int, first: str = "", later: str | None = None) -> li
         break_on_hyphens=False,
     )
     return [line.replace("\0", " ") for line in lines]
+
+
+def _unbroken(text: str) -> str:
+    return text.replace(" ", "\0")
 
 
 @contextmanager
