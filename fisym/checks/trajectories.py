@@ -94,7 +94,7 @@ class Trajectory:
 
 
 def eigenvalues(symmetric: Any) -> Any:
-    return mpmath.eigsy(symmetric, eigvals_only=True)
+    return [symmetric[0, 0]] if symmetric.rows == 1 else mpmath.eigsy(symmetric, eigvals_only=True)
 
 
 def largest_entry(matrix: Any) -> Any:

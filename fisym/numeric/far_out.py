@@ -24,7 +24,9 @@ class FarOut(Exchangeable):
         return mpmath.mpf(value.numerator) / value.denominator
 
     def sign(self, number: Any) -> int:
-        return 0 if mpmath.mag(number) < _ZERO_BITS else 1 if number > 0 else -1
+        # Read off the representation, since every entry of every product is asked for its sign.
+        is_negative, mantissa, exponent, bits = number._mpf_
+        return 0 if not mantissa or exponent + bits < _ZERO_BITS else -1 if is_negative else 1
 
     def square_root(self, number: Any) -> Any:
         return mpmath.sqrt(number) if self.sign(number) > 0 else mpmath.mpf(0)
@@ -35,7 +37,9 @@ class FarOut(Exchangeable):
         return getattr(mpmath, _FUNCTIONS.get(name, name))(number)
 
     def eigenvalues(self, symmetric: Sparse, places: Places) -> list[Any]:
-        return list(mpmath.eigsy(_dense(symmetric, places), eigvals_only=True)) if places else []
+        if all(i == j for i, j in symmetric):
+            return [symmetric.get((i, i), self._zero) for i in places]
+        return list(mpmath.eigsy(_dense(symmetric, places), eigvals_only=True))
 
     def matrix_root(self, semidefinite: Sparse, places: Places) -> Sparse:
         if all(i == j for i, j in semidefinite):

@@ -15,6 +15,7 @@ from fisym.logic.kernel.limits import bounds_needed
 from fisym.logic.kernel.polynomials import Rejected
 from fisym.logic.kernel.workspace import Workspace
 from fisym.logic.terms.factor_model import Lambda, Phi, Psi, m, p
+from fisym.logic.terms.motion import Motion
 from fisym.logic.terms.nodes import Matrix
 from fisym.logic.terms.relations import Relation, Tends, oo, symmetric, tends
 from fisym.logic.terms.setting import Setting, given
@@ -135,6 +136,7 @@ def test_the_numbers_see_a_wrong_sign_beside_a_term_that_can_be_large():
     assert NUMBERS.check(claim.setting, [slip]).counterexample
 
 
+@pytest.mark.long
 def test_each_kind_of_slip_is_tried():
     assert [name for name, claim in PROVED.items() if not false_mutants(claim)] == []
     kinds = Counter(kind for claim in PROVED.values() for kind, _, _ in false_mutants(claim))
@@ -156,8 +158,10 @@ def false_limits(limit):
     yield tends(function, driver, 0 if limit.direction else value + 1, fixed=fixed, at_zero=at_zero)
     yield tends(function, driver, value, fixed=fixed, at_zero=not at_zero)
     for name in fixed:
-        if type(name) is not Matrix:
-            yield tends(function, driver, value, fixed=set(fixed) - {name}, at_zero=at_zero)
+        others = [other for other in fixed if other != name]
+        # A fixed matrix keeps its dimensions fixed too.
+        if type(name) is not Matrix and not Motion(driver, others).is_fixed(name):
+            yield tends(function, driver, value, fixed=others, at_zero=at_zero)
 
 
 @pytest.mark.long
@@ -212,6 +216,7 @@ def test_no_claim_is_proved_without_a_hypothesis_that_it_needs():
     assert failed > len(PROVED)
 
 
+@pytest.mark.long
 @each_claim
 def test_a_step_fails_without_the_citations_that_it_needs(claim):
     """A step that the numbers refute, given only that its terms exist, cannot stand on no reasons."""
@@ -257,6 +262,7 @@ def sums_used_once(proof):
     return [fact for fact in below([proof]) if fact.rule == "combine" and fact not in shared]
 
 
+@pytest.mark.long
 def test_an_altered_coefficient_is_rejected(monkeypatch):
     conclude, concluded, altered = Workspace.conclude, [], set()
     monkeypatch.setattr(Workspace, "conclude", lambda *call: concluded.append(call) or conclude(*call))

@@ -40,6 +40,9 @@ def proved_limit(setting: Setting, fact: Fact) -> ProvedLimit:
     """Of a fact that the kernel's rule for limits has made."""
     limit, squeeze = fact.predicate, fact.detail
     assert isinstance(limit, Tends) and isinstance(fact.workspace, Workspace)
+    # A hypothesis on a variable that neither the limit nor its proof mentions would only cost time.
+    variables = limit.variables.union(*[hypothesis.variables for hypothesis in fact.hypotheses])
+    setting = replace(setting, hypotheses=tuple(h for h in setting.hypotheses if h.variables <= variables))
     return ProvedLimit(setting, limit, squeeze, rate(fact.workspace.plain, limit, squeeze))
 
 

@@ -1,14 +1,15 @@
 """Evaluates a proved limit's own function, driver and bounds in mpmath, along sequences of its models.
 
 A sequence starts from a small model. Where a dimension grows, the model's places are repeated n times, and
-each variable is scaled by a power of n. Both are copied from a family along which the driver moves.
+each variable is scaled by a power of n. Both are copied from a family along which the driver moves. A
+claim about Λ, Φ and Ψ is also followed along the named sequences.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, MutableMapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice, product
 from random import Random
 from typing import Any
@@ -17,7 +18,6 @@ import mpmath
 
 from fisym.checks import CheckFailed
 from fisym.errors import InputError
-from fisym.factor.limits.named import named_sequence
 from fisym.instances.families import Found, sequences
 from fisym.instances.models.builder import Builder
 from fisym.instances.models.plan import Plan
@@ -27,17 +27,17 @@ from fisym.logic.terms.nodes import Coordinate, Scalar, Term, Variable
 from fisym.logic.terms.relations import Tends, tends
 from fisym.logic.terms.setting import Setting
 from fisym.numeric.evaluator import ByChainRule, Evaluator
-from fisym.numeric.exchangeable import Split
+from fisym.numeric.exchangeable import Sparse, Split
 from fisym.numeric.families import meets
 from fisym.numeric.far_out import BITS, FarOut
 from fisym.numeric.meter import Meter
 from fisym.numeric.precision import precision
 from fisym.suite.limits.growth import ProvedLimit
+from fisym.suite.limits.named_models import NAMES, grouped
 
 # The last two are far enough out for a rate to have settled.
 _MEMBERS = (10, 10**9, 10**12)
-# The named sequences that repeat their first few items. `fisym.checks` has closed forms for the others.
-_NAMED = ("equal-loadings", "two-clusters", "small-blocks")
+_MODEL = frozenset([Lambda, Phi, Psi])
 _EXAMPLES_PER_SEQUENCE = 50
 _DRAWING_STEPS = 300_000
 _SEARCH_ATTEMPTS = 300
@@ -60,19 +60,56 @@ class _Sequence:
     growing: frozenset[Dim]
     powers: Mapping[Variable, Fraction] = field(default_factory=dict)
 
+    is_named: bool = False
+
     def member(self, n: int) -> Evaluator:
         """With n copies of the model. Where an index needs a single place, the first copy stands apart."""
         apart = any(type(v) is Coordinate and v.size[0] in self.growing for v in self.values)
         copies = _N + 1 if apart else _N
         sizes = {name: dimension(k * copies if name in self.growing else k) for name, k in self.sizes.items()}
-        evaluator = ByChainRule(algebra := FarOut(_N, sizes, n - apart), {})
+        if self.is_named:
+            algebra, shared = _named_member(self.name, n, frozenset(sizes.items()))
+            evaluator = ByChainRule(algebra, _Sharing(shared))
+        else:
+            evaluator = ByChainRule(algebra := FarOut(_N, sizes, n - apart), {})
         for variable, rows in self.values.items():
             scale = mpmath.mpf(n) ** algebra.constant(self.powers.get(variable, Fraction(0)))
             evaluator.known[variable] = _repeated(algebra, variable, rows, scale)
         for step in self.plan.steps.values():
-            if step.variable not in self.values:
+            if step.variable not in evaluator.known:
                 step.run(evaluator)
         return evaluator
+
+
+class _Sharing(dict[Term, Any]):
+    """Keeps the terms in Λ, Φ and Ψ alone for the next limit that is followed along the same sequence."""
+
+    def __init__(self, shared: MutableMapping[Term, Any]) -> None:
+        super().__init__(shared)
+        self._shared = shared
+
+    def __setitem__(self, term: Term, value: Any) -> None:
+        super().__setitem__(term, value)
+        if term.variables <= _MODEL:
+            self._shared[term] = value
+
+
+@lru_cache(maxsize=256)
+def _named_member(name: str, n: int, sizes: frozenset[tuple[Dim, Dim]]) -> tuple[FarOut, dict[Term, Any]]:
+    model = grouped(name, n)
+    items = dimension(model.singles + (len(model.loadings) - model.singles) * _N)
+    algebra = FarOut(_N, dict(sizes) | {p: items}, n)
+    rows, columns = algebra.layout(p), algebra.layout(m)
+
+    def entries(matrix: Any) -> Sparse:
+        return {(i, j): x for i, row in enumerate(matrix) for j, x in enumerate(row)}
+
+    known: dict[Term, Any] = {
+        Lambda: algebra.from_blocks(rows, columns, {}, entries(model.loadings)),
+        Phi: algebra.from_blocks(columns, columns, {}, entries(model.phi)),
+        Psi: algebra.from_blocks(rows, rows, model.units, model.constants),
+    }
+    return algebra, known
 
 
 def check_limit(proved: ProvedLimit, examples: int, seed: int) -> int:
@@ -89,10 +126,10 @@ def _unmentioned(variables: Sequence[Variable], setting: Setting) -> tuple[Varia
     return tuple(v for v in variables if not any(v in h.variables for h in setting.hypotheses))
 
 
-def _check_along(name: str, members: Sequence[Evaluator], proved: ProvedLimit) -> int:
+def _check_along(name: str, members: Mapping[int, Evaluator], proved: ProvedLimit) -> int:
     _, limit, squeeze, rate = proved
     gaps: list[tuple[Any, Any]] = []
-    for n, member in zip(_MEMBERS, members, strict=True):
+    for n, member in members.items():
         with suppress(InputError):  # A term does not exist yet, or is a probability, which has no value.
             if not all(meets(member, proviso) for proviso in (*limit.provisos, *squeeze.provisos)):
                 continue
@@ -120,15 +157,15 @@ def _check_along(name: str, members: Sequence[Evaluator], proved: ProvedLimit) -
     return len(gaps)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _followed(
     setting: Setting, motion: Tends, others: tuple[Variable, ...], examples: int, seed: int
-) -> list[tuple[str, list[Evaluator]]]:
+) -> list[tuple[str, dict[int, Evaluator]]]:
     """The members of each sequence that meets the hypotheses and moves the driver."""
     followed = []
     for found in islice(sequences(setting, motion, motion.fixed, _SEARCH_ATTEMPTS, others), 1):
         with suppress(InputError):
-            followed.append(("a simple family", [_of_recipe(found, n) for n in _MEMBERS]))
+            followed.append(("a simple family", {n: _of_recipe(found, n) for n in _MEMBERS}))
         for sequence in _sequences(found, examples, seed):
             for loosened in _loosened(sequence, motion):
                 with suppress(InputError):
@@ -139,20 +176,35 @@ def _followed(
     return followed
 
 
-def _members(sequence: _Sequence, setting: Setting, motion: Tends) -> list[Evaluator]:
-    """Empty unless they are a sequence for the limit."""
-    members: list[Evaluator] = []
-    for n in reversed(_MEMBERS):
-        members.insert(0, sequence.member(n))
-        if not all(meets(members[0], hypothesis) for hypothesis in setting.hypotheses):
-            return []
-    near, far = members[-2:]
+def _members(sequence: _Sequence, setting: Setting, motion: Tends) -> dict[int, Evaluator]:
+    """Empty unless they meet the hypotheses. A named sequence on which the driver stays gives its last."""
+
+    def is_model(evaluator: Evaluator) -> bool:
+        # Truths are kept as values are, so that those about a named model alone are shared.
+        known: Any = evaluator.known
+        for hypothesis in setting.hypotheses:
+            if hypothesis not in known:
+                known[hypothesis] = meets(evaluator, hypothesis)
+            if not known[hypothesis]:
+                return False
+        return True
+
+    def member(n: int) -> Evaluator | None:
+        found = sequence.member(n)
+        return found if is_model(found) else None
+
+    first, second, last = _MEMBERS
+    if not (far := member(last)):
+        return {}
+    near = sequence.member(second)
     growth = _number(far, motion.driver) / (_number(near, motion.driver) or mpmath.nan)
     moves = 0 < growth < 1 / 2 if motion.at_zero else growth > 2
     stay = all(
         name.is_random or far.algebra.equal(near.value(name), far.value(name)) for name in motion.fixed
     )
-    return members if moves and stay else []
+    if moves and stay and is_model(near) and (early := member(first)):
+        return {first: early, second: near, last: far}
+    return {last: far} if sequence.is_named else {}
 
 
 def _of_recipe(found: Found, n: int) -> Evaluator:
@@ -184,19 +236,14 @@ def _sequences(found: Found, examples: int, seed: int) -> Iterator[_Sequence]:
                 yield _Sequence(
                     f"drawn sequence {number + 1} of seed {seed}", plan, sizes, values, growing, powers
                 )
-    for name in _NAMED if {Lambda, Phi, Psi} <= set(found.recipe.values) and plan.sizes.smallest else ():
-        sequence = named_sequence(name)
-        model = dict(
-            zip(
-                (Lambda, Phi, Psi),
-                [_rows(matrix.tolist()) for matrix in sequence.matrices(sequence.first)],
-                strict=True,
-            )
-        )
-        sizes = plan.sizes.named(plan.sizes.smallest[0]) | {p: sequence.first, m: len(model[Phi])}
+    small = cache(lambda *sizes: drawn(dict(sizes)))
+    for name in NAMES if set(found.recipe.values) >= _MODEL and plan.sizes.smallest else ():
+        model = grouped(name, _MEMBERS[0])
+        sizes = plan.sizes.named(plan.sizes.smallest[0]) | {p: model.singles, m: len(model.phi)}
         with suppress(InputError):
-            if (values := drawn(sizes)) is not None:
-                yield _Sequence(name, plan, sizes, values | model, frozenset([p]))
+            if (values := small(*sizes.items())) is not None:
+                others = {variable: rows for variable, rows in values.items() if variable not in _MODEL}
+                yield _Sequence(name, plan, sizes, others, frozenset(), is_named=True)
 
 
 def _loosened(sequence: _Sequence, motion: Tends) -> Iterator[_Sequence]:
