@@ -6,6 +6,7 @@ The entries are germs, so what is found true holds for every member from some n 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement
+from math import inf
 
 from fisym.logic.operators.logarithm import Exponential, Logarithm
 from fisym.logic.terms.dimensions import OMEGA, Dim
@@ -95,6 +96,11 @@ class Members:
         value = self._evaluator.value(term)
         entries = (*value.contrasts.values(), *self._algebra.constants(value).values())
         return Fraction(max((entry.order for entry in entries), default=0))
+
+    def order_of_norm(self, term: Term) -> Fraction | float:
+        """The same of the spectral norm, which within a factor is the largest entry of either half."""
+        halves = self._evaluator.value(term).halves
+        return max((entry.order for half, _ in halves for entry in half.values()), default=-inf)
 
     def is_sequence(self, hypotheses: Sequence[Relation], limit: Tends, fixed: Collection[Term]) -> bool:
         """Whether they meet the hypotheses, keep the fixed names constant, and move the driver as it must."""

@@ -8,10 +8,13 @@ import pytest
 
 import fisym
 from fisym.authoring import (
+    Coordinate,
     Family,
     I,
     Matrix,
     Scalar,
+    Sigma,
+    Z,
     absolute,
     calc,
     claim,
@@ -22,19 +25,30 @@ from fisym.authoring import (
     inv,
     law,
     log,
+    m,
     norm,
+    ones,
+    p,
     show,
     size,
+    stack,
     tends,
     tr,
     unit_diagonal,
 )
 from fisym.checks import CheckFailed
+from fisym.factor.limits.balls import to_mpmath
+from fisym.factor.limits.named import named_sequence, named_sequences
 from fisym.logic.kernel.limits import Squeeze
+from fisym.logic.terms.dimensions import dimension
 from fisym.logic.terms.nodes import as_term
-from fisym.proofs.notation import DEFINITE, MU, V
+from fisym.numeric.evaluator import Evaluator
+from fisym.numeric.far_out import BITS
+from fisym.numeric.precision import precision
+from fisym.proofs.notation import DEFINITE, MU, J, V
 from fisym.suite.limits import second_opinion
 from fisym.suite.limits.growth import ProvedLimit
+from fisym.suite.limits.named_models import NAMES, REPEATED, grouped
 from fisym.suite.runner import Runner
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -125,21 +139,55 @@ def test_an_ill_formed_family_is_an_error(values, sizes, cause):
     assert result.verdict == "error" and cause in result.message
 
 
-def test_every_limit_of_the_catalogue_is_followed_along_named_sequences(monkeypatch):
+def test_limits_of_the_catalogue_are_followed_along_every_named_sequence(monkeypatch):
     followed, check = {}, second_opinion._check_along
 
     def recorded(name, members, proved):
         count = check(name, members, proved)
-        followed.setdefault(proved.limit, set()).update([name] if count == 3 else [])
+        followed.setdefault(str(proved.limit.function), {})[name] = count
         return count
 
     monkeypatch.setattr(second_opinion, "_check_along", recorded)
     runner = Runner(100, 0)
-    for own in fisym.load("theorem-1-determinacy", "theorem-1-many-items", "corollary-1-unique-covariance"):
+    for own in fisym.load("theorem-1-determinacy", "corollary-1-unique-covariance", "anti-image-limit"):
         for limit in runner.outcome(own).limits:
             limit.check(100, 0)
-    named = [names for limit, names in followed.items() if not limit.moves_alone]
-    assert len(named) == 3 and all(names >= set(second_opinion._NAMED) for names in named)
+    named = {sequence.name for sequence in named_sequences()}
+    moving = {*REPEATED, "ar1-errors", "vanishing-noise"}
+    for function in ("‖V‖₂", "(Ψ − Cov(ε̂))_ij"):
+        assert {name: followed[function][name] for name in named} == {
+            n: 3 if n in moving else 1 for n in named
+        }
+    # The hypothesis of uncorrelated errors rules out the two sequences with blocks.
+    assert named - followed["tr(Ψ diag(Σ⁻¹))/p"].keys() == {"small-blocks", "growing-blocks"}
+
+
+@pytest.mark.parametrize("n", [10, 10**12])
+@pytest.mark.parametrize("name", NAMES)
+def test_a_named_model_in_groups_is_standardized_and_has_the_information_of_its_closed_form(name, n):
+    with precision(BITS):
+        factors = dimension(len(grouped(name, n).phi))
+        algebra, known = second_opinion._named_member(name, n, frozenset([(m, factors)]))
+        member = Evaluator(algebra, dict(known))
+        items = int(algebra.only_entry(member.value(size(p))))
+        closed = to_mpmath(named_sequence(name).snapshot(items).information)
+        assert items >= n and member.truth(unit_diagonal(Sigma))
+        found = member.value(J).means
+        assert all(
+            abs(found.get((i, j), 0) - closed[i, j]) < 1e-100
+            for i in range(closed.rows)
+            for j in range(closed.cols)
+        )
+
+
+def test_the_second_opinion_checks_a_bound_where_the_driver_stays():
+    """On `collinear-items` ‖V‖₂ is 16/43 at every p, and μ stays at 27/16."""
+    squeeze = Squeeze(as_term(0), 1 / (3 * MU), (MU > 0,))
+    wrong = ProvedLimit(DEFINITE, tends(norm(V), MU, 0), squeeze, 1 / MU)
+    with precision(BITS):
+        followed = dict(second_opinion._followed(DEFINITE, tends(0, MU, 0), (), 0, 0))
+        with pytest.raises(CheckFailed, match="collinear-items at n = 1000000000000"):
+            second_opinion._check_along("collinear-items", followed["collinear-items"], wrong)
 
 
 @pytest.mark.parametrize(
@@ -154,6 +202,15 @@ def test_the_second_opinion_catches_a_wrong_bound_and_a_wrong_rate(upper, rate, 
     assert checked(1 / MU, 1 / MU) >= 12
     with pytest.raises(CheckFailed, match=cause):
         checked(upper, rate)
+
+
+@pytest.mark.parametrize(("value", "expected"), [(0, "refuted"), (1, "open")])
+def test_the_ones_are_split_to_fit_a_familys_blocks(value, expected):
+    """The function is (n + 1)/(n + 2), so the family refutes no limit of 1."""
+    first, total = Coordinate("i", p), ones(p) @ ones(p).T + I(p)
+    limit = tends(inv(total)[first, first], p, value)
+    result = verdict(Family(limit, n, {first: stack(I(1), Z(n, 1))}, {p: n + 1}))
+    assert result.verdict == expected
 
 
 def test_a_family_outside_the_domain_of_a_gradient_refutes_nothing():

@@ -1,23 +1,33 @@
 """Bounds from below on symmetric matrices, which are bounds from above on their inverses."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
 
 from fisym.logic.operators.inverse import Inverse
 from fisym.logic.terms import nodes
 from fisym.logic.terms.nodes import Named, Term, Variable
+from fisym.logic.terms.notation import Quotient
 from fisym.logic.terms.relations import equal
 from fisym.logic.terms.vocabulary import I, eigmin, inv
+from fisym.suite.limits.expanding import Expander
 from fisym.suite.limits.guessing import Guesses
 from fisym.suite.limits.ledger import Ledger
 from fisym.suite.limits.magnitudes import Magnitude
 
 
 class Floors:
-    def __init__(self, ledger: Ledger, guesses: Guesses, ceiling: Callable[[Term], Magnitude | None]) -> None:
+    def __init__(
+        self,
+        ledger: Ledger,
+        guesses: Guesses,
+        expander: Expander,
+        ceiling: Callable[[Term], Magnitude | None],
+    ) -> None:
         """`ceiling` bounds a matrix's norm."""
         self._ledger, self._guesses, self._ceiling = ledger, guesses, ceiling
+        self._expander = expander
         self._known: dict[Term, Magnitude | None] = {}
 
     def of(self, matrix: Term) -> Magnitude | None:
@@ -54,6 +64,7 @@ class Floors:
     def _ways(self, matrix: Term) -> Iterator[Magnitude | None]:
         ledger, guesses, motion = self._ledger, self._guesses, self._ledger.limit.motion
         least = eigmin(matrix)
+        bound: Magnitude | None
         if type(matrix) is nodes.Identity:
             yield self._by_search(matrix, Magnitude())
         if motion.is_driver(least):
@@ -65,17 +76,35 @@ class Floors:
         for bound in guesses.stated_bounds(matrix, -1):
             yield self._by(matrix, bound, "floor-of-eigenvalue", P=matrix, c=bound.term)
             yield self._by_search(matrix, bound)
+        for other in (*guesses.compared_with(matrix, -1), *self._by_congruent_driver(matrix)):
+            if (bound := self.of(other)) and ledger.finds(matrix >= other, is_routine=True):
+                yield self._by(matrix, bound, "floor-above-another", P=matrix, Q=other, c=bound.term)
         if type(matrix) is Inverse and (most := self._ceiling(inner := matrix.operands[0])):
             self._invert(inner)
             yield self._by(matrix, most**-1, "floor-of-inverse", P=inner, c=most.term, d=(most**-1).term)
-        if type(matrix) is Named:
-            yield self._as(matrix, matrix.body)
+        if type(matrix) in (Named, Quotient):
+            yield self._as(matrix, matrix.body if type(matrix) is Named else matrix.meaning)
         if type(matrix) is nodes.Sum:
             yield from self._of_sum(matrix)
         if type(matrix) is nodes.Product:
             yield self._of_product(matrix)
+        if (words := self._expander.whole(matrix)) not in (None, matrix) and self.of(words):
+            yield self._as(matrix, words) if ledger.finds(equal(matrix, words)) else None
         if isinstance(matrix, Named | Inverse):
             yield from self._by_identity(matrix)
+
+    def _by_congruent_driver(self, matrix: Term) -> Iterator[Term]:
+        """If the driver is the least eigenvalue κ of U'PU, then P ≥ κU⁻ᵀU⁻¹."""
+        for term in self._guesses.written:
+            if (
+                type(term) is nodes.Product
+                and term.operands[1:-1] == (matrix,)
+                and term.shape == matrix.shape
+            ):
+                frame, driver = term.operands[-1], self._ledger.limit.driver
+                if self._guesses.sign(term) > 0 and self._guesses.agree(eigmin(term), driver):
+                    self._ledger.teaches("ratio-bound", P=matrix, U=frame)
+                    yield nodes.Product(driver, inv(frame).T @ inv(frame))
 
     def _of_sum(self, total: Term) -> Iterator[Magnitude | None]:
         """From the summand that grows fastest."""
@@ -90,7 +119,17 @@ class Floors:
                 elif (loss := self._ceiling(rest)) and loss.order < bound.order:
                     left = Magnitude.of(bound.term - loss.term, bound.order)
                     if self._ledger.grants(left.term > 0):
-                        yield self._by(total, left, "floor-of-perturbed", **values, b=loss.term)
+                        floor = self._by(total, left, "floor-of-perturbed", **values, b=loss.term)
+                        yield self._halved(total, floor, bound) if floor and not bound.order else None
+                        yield floor
+
+    def _halved(self, matrix: Term, floor: Magnitude, limit: Magnitude) -> Magnitude | None:
+        """A floor that tends to a constant gives way to half of it, which has a root."""
+        half = limit * Magnitude(number=Fraction(1, 2))
+        if not self._ledger.grants(floor.term >= half.term):
+            return None
+        self._ledger.teaches("scale", c=floor.term - half.term, P=I(matrix.size[0]))
+        return self._by_search(matrix, half)
 
     def _of_product(self, product: Term) -> Magnitude | None:
         matrices = [factor for factor in product.operands if factor.shape]

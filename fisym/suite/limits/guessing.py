@@ -36,8 +36,6 @@ _MOST_FACTORS = 3
 _LARGEST_DENOMINATOR = 100
 _MOST_ATOMS = 10
 _NUMBERS = (1, 2, 4)
-_LONGEST_WORD = 5
-_MOST_WORDS = 6000
 _TOLERANCE = 1e-7
 _MOST_MODELS = 0.7
 # In ranking bounds, one more factor weighs as much as being looser by this much in the logarithm.
@@ -48,14 +46,53 @@ class Guesses:
     def __init__(self, setting: Setting, limit: Tends, families: Sequence[Found]) -> None:
         self._setting, self._limit, self._families = setting, limit, families
         self._known: dict[Term, list[tuple[int, Fraction | float, float]]] = {}
+        self._orders: dict[Term, list[Fraction | float]] = {}
         self.driver = Magnitude.of(limit.driver, -1 if limit.at_zero else 1)
 
     def order(self, term: Term) -> Fraction | float | None:
         """Of a scalar, or of a matrix's norm, on the family where it is highest. None if none tells."""
-        return max((order for _, order, _ in self._asymptotes(term)), default=None)
+        return max(self.orders(term), default=None)
 
     def least_order(self, term: Term) -> Fraction | float:
-        return min((order for _, order, _ in self._asymptotes(term)), default=-inf)
+        return min(self.orders(term), default=-inf)
+
+    def orders(self, term: Term) -> list[Fraction | float]:
+        if term not in self._orders:
+            self._orders[term] = found = []
+            for _, members, _ in self._families:
+                with suppress(InputError, OverflowError):
+                    found.append(
+                        members.order_of_norm(term) / abs(Fraction(members.order_of_norm(self._limit.driver)))
+                    )
+        return self._orders[term]
+
+    @cached_property
+    def spoken_of(self) -> list[Term]:
+        """The terms that the driver and the hypotheses compare, and those inside them."""
+
+        def inside(term: Term) -> Iterator[Term]:
+            for operand in () if type(term) is Named else term.operands:
+                yield from inside(operand)
+            yield term
+
+        sides = [side for h in self._setting.hypotheses if isinstance(h, Comparison) for side in h.operands]
+        return list(dict.fromkeys(term for side in (self._limit.driver, *sides) for term in inside(side)))
+
+    def root(self, bound: Magnitude) -> Magnitude | None:
+        """Of a fixed multiple of a whole power of the driver."""
+        motion, half = self._limit.motion, Fraction(1, 2)
+        for factor, power in bound.factors.items():
+            if power.denominator > 1 or not (motion.is_fixed(factor) or motion.is_driver(factor)):
+                return None
+        number = Magnitude() if bound.number == 1 else Magnitude.of(as_term(bound.number))
+        return (number * Magnitude(bound.factors, order=bound.order)) ** half
+
+    def is_zero(self, term: Term, beside: Term | None = None) -> bool:
+        """Exactly, or up to the rounding in a term of which it is a part."""
+        if beside is not None:
+            return self.agree(beside, beside - term) or self.is_zero(beside)
+        values = [x for x in self._values(term) if np.isfinite(x).all()]
+        return bool(values) and not any(x.any() for x in values)
 
     @cached_property
     def written(self) -> list[Term]:
@@ -89,14 +126,23 @@ class Guesses:
 
     def stated_bounds(self, matrix: Term, side: int) -> Iterator[Magnitude]:
         """What the driver or a hypothesis about the matrix suggests as a ceiling, or with −1 as a floor."""
-        scalar = norm(matrix) if side > 0 else eigmin(matrix)
+        scalar = matrix if not matrix.shape else norm(matrix) if side > 0 else eigmin(matrix)
         about = [h for h in self._setting.hypotheses if isinstance(h, Comparison) and matrix in h.walk()]
         sides = [part for hypothesis in about for part in hypothesis.operands]
-        if matrix in self._limit.driver.walk():
+        if matrix.shape and matrix in self._limit.driver.walk():
             sides.append(self._limit.driver)
         for bound in filter(None, map(self.exactly, map(_coefficient_of_identity, sides))):
             if self.sign(side * (bound.term - scalar)) > 0 or self.agree(bound.term, scalar):
                 yield bound
+
+    def compared_with(self, term: Term, side: int) -> Iterator[Term]:
+        """What a hypothesis puts above the term, or with −1 below it."""
+        for hypothesis in self._setting.hypotheses:
+            if isinstance(hypothesis, Comparison) and hypothesis.sign != "!=" and term in hypothesis.operands:
+                (other,) = set(hypothesis.operands) - {term} or {term}
+                is_above = (other == hypothesis.left) == (">" in hypothesis.sign)
+                if not self.is_zero(other) and (hypothesis.sign == "==" or is_above == (side > 0)):
+                    yield other
 
     def agree(self, left: Term, right: Term) -> bool:
         """On most models, since some are too ill-conditioned for floats."""
@@ -175,34 +221,6 @@ class Guesses:
         for bound in self._fitted(np.array([*values * np.nan, *leading]), power, -1)[:2]:
             shortfall = np.array([*self._scalars(bound.term) - values, *[np.nan] * len(leading)])
             yield from (bound.term - rest.term for rest in self._fitted(shortfall, Magnitude(), 1)[:2])
-
-    def words(
-        self, target: Term, letters: Sequence[Term]
-    ) -> Iterator[tuple[Magnitude, int, tuple[Term, ...]]]:
-        """The shortest words that give the target, with a multiple of a power of the driver and a sign."""
-        places = [at for at, x in enumerate(self._values(target)) if np.isfinite(x).all() and x.any()][:2]
-        if len(places) < 2:
-            return
-        goals = [self._values(target)[at] for at in places]
-        drivers = self._scalars(self._limit.driver)[places]
-        values = {letter: [self._values(letter)[at] for at in places] for letter in letters}
-        level: list[tuple[tuple[Term, ...], list[Any]]] = [
-            ((letter,), values[letter]) for letter in letters if letter.size[0] == target.size[0]
-        ]
-        for _ in range(_LONGEST_WORD):
-            for word, products in level:
-                if word[-1].size[1] == target.size[1]:
-                    yield from (
-                        (Magnitude(number=abs(c)) * self.driver**k, 1 if c > 0 else -1, word)
-                        for k, c in _multiples(goals, products, drivers)
-                    )
-            longer = (
-                ((*word, letter), [x @ y for x, y in zip(products, values[letter], strict=True)])
-                for word, products in level
-                for letter in letters
-                if word[-1].size[1] == letter.size[0] and not _cancel(word[-1], letter)
-            )
-            level = list(islice(longer, _MOST_WORDS))
 
     def _fitted(self, needed: Any, power: Magnitude, side: int) -> list[Magnitude]:
         """Multiples of the power that lie above what is needed on every model and family, or below it."""
@@ -339,31 +357,6 @@ def _linear(slope: Fraction, term: Term, rest: Fraction) -> Term:
         return as_term(rest)
     multiple = term if slope == 1 else slope * term
     return multiple + rest if rest > 0 else multiple - -rest if rest else multiple
-
-
-def _cancel(left: Term, right: Term) -> bool:
-    return any(
-        type(one) is Inverse and one.operands[0] == other for one, other in ((left, right), (right, left))
-    )
-
-
-def _multiples(goals: Sequence[Any], products: Sequence[Any], drivers: Any) -> Iterator[tuple[int, Fraction]]:
-    """k and a small fraction c, if each goal is its product times c and the kth power of the driver."""
-    places = [abs(goal).argmax() for goal in goals]
-    first, second = (
-        goal.ravel()[place] / (x.ravel()[place] or np.nan)
-        for goal, x, place in zip(goals, products, places, strict=True)
-    )
-    for power in (0, 1, -1, 2, -2):
-        ratio = first / drivers[0] ** power
-        if abs(second / drivers[1] ** power - ratio) < _TOLERANCE * abs(ratio):
-            number = Fraction(ratio).limit_denominator(_LARGEST_DENOMINATOR)
-            triples = zip(goals, products, drivers, strict=True)
-            if all(
-                abs(float(number) * x * d**power - goal).max() < _TOLERANCE * abs(goal).max()
-                for goal, x, d in triples
-            ):
-                yield power, number
 
 
 def _leading_coefficient(value: Germ) -> float:

@@ -1,13 +1,15 @@
 """The steps of a searched limit. Each is proved on its own, and those that serve in the end are printed."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from fisym.logic.kernel.polynomials import Rejected, TooLarge
 from fisym.logic.kernel.theorems import Fact
-from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE
+from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE, ZERO
 from fisym.logic.terms.nodes import Operand, Term, as_term
-from fisym.logic.terms.relations import Relation, Tends
+from fisym.logic.terms.relations import Comparison, Relation, Tends
 from fisym.prover.algebra import below
 from fisym.prover.automatic import find_proof
 from fisym.prover.budget import Exhausted
@@ -18,20 +20,29 @@ from fisym.prover.squeezing import in_words, prove_limit, squeezed
 from fisym.suite.records.proofs import Line, Part, Reason
 
 # The shares of the whole budget that one step may take.
-_SEARCHED, _ROUTINE = 8, 40
+_SEARCHED, _ROUTINE, _PLAIN = 6, 27, 100
 
 
 def taught(scope: Scope, name: str, /, **values: Operand) -> Fact | None:
     """The lemma at these values, if its hypotheses hold. The scope keeps it for later steps."""
     lemma, binding = scope.library.by_name[name], Binding()
-    with suppress(Exhausted, TooLarge):
+    with suppress(Exhausted, TooLarge, Rejected):
         for variable, value in values.items():
             scope.structure.study(term := as_term(value))
             binding = binding.with_value(lemma.variables[variable], scope.workspace.plain.poly(term))
-        if fact := Prover(scope, scope.prover.facts, unfolding=True).matcher.instance(lemma, binding, 1):
+        translation = scope.prover.matcher.patterns.translation(binding)
+        stated = [scope.prover.known.get(translation.judgement(h)) for h in lemma.hypotheses]
+        plainly = partial(_without_equations(scope, filter(None, stated)).matcher.instance, lemma, binding, 0)
+        fact = scope.budget.within(scope.budget.share(1 / 4), plainly)
+        if fact := fact or Prover(scope, scope.prover.facts, True).matcher.instance(lemma, binding, 1):
             scope.prover.learn(fact)
             return fact
     return None
+
+
+def _without_equations(scope: Scope, needed: Iterable[Fact] = ()) -> Prover:
+    """Most steps are about bounds alone, and rewriting by the model's equations would use up their budget."""
+    return Prover(scope, [*needed, *(fact for fact in scope.prover.facts if fact.predicate != ZERO)])
 
 
 class Ledger:
@@ -59,14 +70,17 @@ class Ledger:
             self.scope.take_on_trust(proviso)
         return proviso in self.scope.assumed
 
-    def finds(self, relation: Relation, is_routine: bool = False) -> bool:
-        """Whether the search proves it."""
-        if self._facts.get(relation) is None and (relation, is_routine) not in self._tried:
+    def finds(self, relation: Relation, is_routine: bool = False, again: bool = False) -> bool:
+        """Whether the search proves it. It is tried once, unless `again`, after steps that may help."""
+        if self._facts.get(relation) is None and (again or (relation, is_routine) not in self._tried):
             self._tried.add((relation, is_routine))
             fact = None
             if self._exists(relation):
-                self.scope.subjects = (relation,)
-                fact = find_proof(self.scope, relation, self._share(_ROUTINE if is_routine else _SEARCHED))
+                self._allow(_PLAIN)
+                with suppress(Exhausted, TooLarge):
+                    fact = _without_equations(self.scope).prove(self.scope.judgement(relation), 1)
+                steps = self._share(_ROUTINE if is_routine else _SEARCHED)
+                fact = fact or find_proof(self.scope, relation, steps)
             self._enter(relation, fact)
         return self._facts[relation] is not None
 
@@ -144,7 +158,9 @@ class Ledger:
         return *serving, Part(self.limit, (Line(self.limit, tuple(reasons)),))
 
     def _is_given(self, relation: Relation) -> bool:
-        """Whether it is a hypothesis, or only weakens one."""
+        """Whether it is a hypothesis, only weakens one, or compares a term with itself."""
+        if isinstance(relation, Comparison) and relation.left == relation.right:
+            return True
         predicate, arguments = self.scope.judgement(relation)
         stated = {(fact.predicate, fact.arguments) for fact in self.scope.assumed.values()}
         return (predicate, arguments) in stated or (

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 from typing import TypeVar, cast
 
 from flint import fmpq_poly
@@ -9,6 +10,7 @@ from flint import fmpq_poly
 from fisym.errors import InputError
 from fisym.instances.families import as_formula
 from fisym.logic.operators.gradient import Gradient
+from fisym.logic.operators.ones import Ones
 from fisym.logic.terms.base import Node
 from fisym.logic.terms.dimensions import ONE, Dim, describe, dimension
 from fisym.logic.terms.motion import names_in
@@ -35,6 +37,7 @@ class Member:
         if not n.is_Symbol or given.pop(n, n) != n or any(s.free_symbols - {n} for s in given.values()):
             raise InputError(f"A family's dimensions must be numbers, or be written in {n} alone.")
         self.sizes: dict[Dim, Dim] = given
+        self._algebra = Eventually(n, given)
         self.values: dict[Variable, Term] = {}
         self._known: dict[Node, Node] = {}
         for variable, value in family.values.items():
@@ -46,7 +49,6 @@ class Member:
         for name in names_in([*relations, *self.values.values()]):
             if not (name.args[0] in (n, *given) if type(name) is Size else name in self.values):
                 raise InputError(f"The family gives no value to {name}.")
-        self._algebra = Eventually(n, given)
         self._evaluator = ByChainRule(self._algebra, {})
         self.members = Members(n, given, {v: self._evaluator.value(term) for v, term in self.values.items()})
 
@@ -77,8 +79,10 @@ class Member:
         return cells[0][0] if len(cells) == len(cells[0]) == 1 else block(cells)
 
     def eigenvector(self, matrix: Term, value: Term) -> Term | None:
-        """The ones, or the ones of one group, if either has this eigenvalue."""
-        candidates = (_ones(matrix.size[0]), *self._indicators(matrix))
+        """The ones, those of one group, or a difference of two groups, if any has this eigenvalue."""
+        groups = self._indicators(matrix)
+        contrasts = (one - other for one, other in pairwise(groups))
+        candidates = (self.at(_ones(matrix.size[0])), *groups, *contrasts)
         return next((v for v in candidates if self._evaluator.truth(equal(matrix @ v, value * v))), None)
 
     def projections(self, matrix: Term) -> list[tuple[Term, Term]]:
@@ -119,6 +123,9 @@ class Member:
             return self.values[node]
         if isinstance(node, Entry | Component | Gradient):  # These can be written only with variables.
             return self._at(node.meaning)
+        if type(node) is Ones and len(places := self._algebra.layout(node.size[0])) > 1:
+            # The kernel does not split the ones to fit the blocks beside them.
+            return stack(*[ones(self.parameter) if is_group else 1 for is_group in places])
         return type(node)(
             *[self._at(a) if isinstance(a, Node) else a.xreplace(self.sizes) for a in node.args]
         )

@@ -1,6 +1,7 @@
 """Decides a limit that comes without a derivation."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -12,24 +13,24 @@ from fisym.logic.operators.norms import Norm
 from fisym.logic.terms.nodes import Term, is_literal_zero
 from fisym.logic.terms.relations import Tends, equal
 from fisym.logic.terms.setting import Setting, given
-from fisym.logic.terms.vocabulary import absolute, eigmin
+from fisym.logic.terms.vocabulary import absolute
 from fisym.prover.automatic import open_scope, theorems_used
-from fisym.prover.budget import STEPS
 from fisym.prover.squeezing import as_both_bounds
 from fisym.suite.claims import Claim
 from fisym.suite.grounds import Proof, as_proved
-from fisym.suite.limits.bounding import Bounds, gap
+from fisym.suite.limits.bounding import Bounds
 from fisym.suite.limits.closed_forms import as_rational
 from fisym.suite.limits.growth import ATTEMPTS, ProvedLimit, held, proved_limit, require_growth
 from fisym.suite.limits.guessing import Guesses
 from fisym.suite.limits.ledger import Ledger
+from fisym.suite.limits.parts import gap
 from fisym.suite.limits.refutation import NoRefutation, as_refuted, refutation
 from fisym.suite.records.families import Family
 from fisym.suite.results import Result
 from fisym.suite.vacuity import InDoubt, require_model
 
 # The rest of the time goes to families.
-_STEPS = STEPS // 2
+_STEPS = 400_000
 _FIRST_ATTEMPTS = 250
 # The families on which rates are read off, and those that the kernel is asked to confirm as refuting.
 _MOST_FAMILIES, _MOST_REFUTATIONS = 40, 3
@@ -53,7 +54,10 @@ def decide_limit(
         return refuted, [], []
     ledger = Ledger(scope, limit, effort * _STEPS)
     proofs = () if families.trouble else _proofs(ledger, Guesses(stricter, limit, families.seen))
-    if fact := next(filter(None, proofs), None):
+    fact = None
+    with suppress(InputError):  # A term that the search made up is ill-formed, and the claim is not.
+        fact = next(filter(None, proofs), None)
+    if fact:
         theorem = scope.conclude(limit, fact)
         result = replace(as_proved(result, [Proof(theorem, model)]), derive=partial(ledger.parts, fact))
         uses = dict.fromkeys(using[used] for used in theorems_used(scope, [fact]) if used in using)
@@ -101,18 +105,23 @@ def _proofs(ledger: Ledger, guesses: Guesses) -> Iterator[Fact | None]:
     function, value = limit.function, limit.value
     if not all(map(ledger.grants, (limit.driver > 0, *limit.provisos))):
         return
+    bounds = Bounds(ledger, guesses)
     rational = as_rational(ledger, guesses, function)
+    if rational is None and value is not None and guesses.agree(function, value):
+        rational = value if ledger.finds(equal(function, value)) else None
     if rational is not None and (rational == function or ledger.finds(equal(function, rational))):
         yield ledger.squeezes(*as_both_bounds(limit, rational))
         return
     yield ledger.by_cited_bounds()
     if value is None:
-        yield from _from_floor(ledger, Bounds(ledger, guesses), function)
+        floor = bounds.scalar_floors.of(function if limit.direction > 0 else -function)
+        if floor and floor.order > 0:
+            yield ledger.squeezes(*((floor.term, None) if limit.direction > 0 else (None, -floor.term)))
         for bound in guesses.lower_bounds(function if limit.direction > 0 else -function):
             if ledger.finds(function >= bound if limit.direction > 0 else function <= -bound):
                 yield ledger.squeezes(*((bound, None) if limit.direction > 0 else (None, -bound)))
     else:
-        yield from _from_parts(ledger, Bounds(ledger, guesses), function, value)
+        yield from _from_parts(ledger, bounds, function, value)
         yield from _fitted(ledger, guesses, function, value)
 
 
@@ -121,26 +130,22 @@ def _from_parts(ledger: Ledger, bounds: Bounds, function: Term, value: Term) -> 
         if bound := bounds.of(function.operands[0]):
             yield ledger.squeezes(value, bound.term)
         return
-    target = bounds.target(function)
+    distance = gap(function, value)
+    if (bound := bounds.words.by_expansion(distance)) and bound.order < 0:
+        yield _within(ledger, distance, value, bound.term)
+    target = bounds.targets.target(function)
     if target is None or not (target == value or ledger.finds(equal(target, value))):
         return
-    distance, bound = gap(function, value), bounds.of(gap(function, target))
-    if bound is None:
-        return
-    within = absolute(distance) <= bound.term
-    if ledger.follows(within, "equal-absolute-bound", c=distance, d=gap(function, target), a=bound.term):
-        for side in (distance, -distance):
-            ledger.teaches("within-bound", c=side, a=bound.term)
-        yield ledger.squeezes(value - bound.term, value + bound.term)
+    if bound := bounds.of(gap(function, target)):
+        within = absolute(distance) <= bound.term
+        if ledger.follows(within, "equal-absolute-bound", c=distance, d=gap(function, target), a=bound.term):
+            yield _within(ledger, distance, value, bound.term)
 
 
-def _from_floor(ledger: Ledger, bounds: Bounds, function: Term) -> Iterator[Fact | None]:
-    """An eigenvalue, trace, norm or diagonal entry diverges with the least eigenvalue."""
-    matrix = function.operands[0] if function.operands else function
-    if matrix.shape and matrix.size[0] == matrix.size[1] and (floor := bounds.floors.of(matrix)):
-        steps = [eigmin(matrix) >= floor.term, function >= floor.term]
-        if floor.order > 0 and ledger.follows(steps[0], "eigmin-at-least", P=matrix, c=floor.term):
-            yield ledger.squeezes(floor.term, None) if ledger.finds(steps[1]) else None
+def _within(ledger: Ledger, distance: Term, value: Term, bound: Term) -> Fact | None:
+    for side in (distance, -distance):
+        ledger.teaches("within-bound", c=side, a=bound)
+    return ledger.squeezes(value - bound, value + bound)
 
 
 def _fitted(ledger: Ledger, guesses: Guesses, function: Term, value: Term) -> Iterator[Fact | None]:
