@@ -191,6 +191,7 @@ FUNCTIONS = [
     tr(cov(stack(A @ x, c * x), stack(B @ x, A.T @ A @ x))),
     corr(stack(x)[j], (GRAM @ x)[j] * c + 5 * x[j]),
     tr(grad(tr(GRAM @ GRAM), A).T @ B),
+    tr(grad(det(I(k) * 50 + B.T @ A), A).T @ B) * c,
 ]
 
 
@@ -219,9 +220,19 @@ def test_a_gradient_does_not_exist_where_the_function_is_not_smooth(function):
     assert any(holds(condition, instance) is False for condition in grad(function, c).debts[:2])
 
 
-@pytest.mark.parametrize("function", [rank(A), eigmax(A.T @ A), norm(A), tr(sqrt(A.T @ A))], ids=str)
-def test_a_derivative_that_cannot_be_written_is_refused(function):
-    with pytest.raises(InputError, match="Cannot differentiate"):
+@pytest.mark.parametrize(
+    ("function", "cause"),
+    [
+        (rank(A), "a rank jumps"),
+        (eigmax(A.T @ A), "where it is repeated"),
+        (norm(A), "where it is repeated"),
+        (tr(pinv(A) @ B), "where the rank changes"),
+        (tr(sqrt(A.T @ A)), "no closed form"),
+    ],
+    ids=str,
+)
+def test_a_derivative_that_cannot_be_written_is_refused(function, cause):
+    with pytest.raises(InputError, match=f"Cannot differentiate.*{cause}"):
         grad(function, A)
 
 
@@ -229,6 +240,11 @@ def test_a_determinant_has_a_gradient_at_singular_matrices():
     gradient = grad(det(P), P)
     assert not gradient.debts
     assert Instance.of({P: [[1, 2], [3, 6]]}).value(gradient.meaning).tolist() == [[6, -3], [-2, 1]]
+
+
+def test_a_second_gradient_of_a_determinant_needs_an_inverse():
+    instance = Instance.of({P: [[1, 0], [0, 0]]})
+    assert any(holds(condition, instance) is False for condition in grad(tr(grad(det(P), P)), P).debts)
 
 
 def test_a_gradient_ignores_symmetry():

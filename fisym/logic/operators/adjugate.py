@@ -3,8 +3,9 @@
 from typing import Any
 
 from fisym.logic.operators.determinant import Determinant
+from fisym.logic.operators.inverse import Inverse
 from fisym.logic.terms.dimensions import Shape
-from fisym.logic.terms.nodes import Identity
+from fisym.logic.terms.nodes import Identity, Term, Trace
 from fisym.logic.terms.operation import Operation, Printing, Transposition, axiom
 from fisym.logic.terms.relations import equal
 from fisym.logic.terms.schema import P, Q, n
@@ -36,6 +37,11 @@ class Adjugate(Operation):
             product = stack @ adjugate
             adjugate = unit * np.linalg.trace(product)[:, None, None] / step - product
         return adjugate
+
+    def pullback(self, weight: Term, place: int) -> Term:
+        # That of det(A) A⁻¹, so it is written only where A has an inverse.
+        back = Inverse(self.operands[0]).T
+        return Trace(weight.T @ self) * back - back @ weight @ self.T
 
 
 adj = Adjugate

@@ -10,11 +10,15 @@ from typing import Self
 
 from fisym.errors import InputError
 from fisym.logic.operators.determinant import Determinant
+from fisym.logic.operators.eigenvalues import GreatestEigenvalue, LeastEigenvalue
 from fisym.logic.operators.inverse import Inverse
 from fisym.logic.operators.logarithm import Logarithm
 from fisym.logic.operators.norms import Length
+from fisym.logic.operators.pseudoinverse import Pseudoinverse
+from fisym.logic.operators.rank import Rank
+from fisym.logic.operators.root import Root
 from fisym.logic.terms import nodes
-from fisym.logic.terms.dimensions import Dim, ShapeError, describe
+from fisym.logic.terms.dimensions import ONE, Dim, ShapeError, describe
 from fisym.logic.terms.nodes import Covariance, Identity, Operand, Term, Trace, as_scalar, as_term
 from fisym.logic.terms.notation import Notation
 from fisym.logic.terms.operation import Function, Operation, Printing
@@ -92,6 +96,15 @@ def _weight_of_part(term: Term, weight: Term, place: int, variable: Term) -> Ter
     match term:
         case nodes.Power() if not term.exponent:
             return _times(nodes.Number(0), weight)
+        case Rank():
+            raise _not_smooth(term, variable, "a rank jumps, and is constant between its jumps")
+        case GreatestEigenvalue() | LeastEigenvalue():
+            raise _not_smooth(term, variable, "an eigenvalue has no derivative where it is repeated")
+        case Pseudoinverse():
+            cause = "it jumps where the rank changes. At full column rank, write inv(A.T*A)*A.T for pinv(A)"
+            raise _not_smooth(term, variable, cause)
+        case Root() if term.size != (ONE, ONE):
+            raise _not_smooth(term, variable, "the derivative of a matrix's root has no closed form")
         case Notation() | nodes.Named() | nodes.Sum() | nodes.Power():
             return weight
         case nodes.Negative():
@@ -112,12 +125,13 @@ def _weight_of_part(term: Term, weight: Term, place: int, variable: Term) -> Ter
             return _times(weight, _transposed(Inverse(inner.operands[0])))
         case Operation():
             if (gradient := term.pullback(weight, place)) is None:
-                raise InputError(
-                    f"Cannot differentiate {term} by {variable}: {term.noun} has no derivative "
-                    "that fisym can write."
-                )
+                raise _not_smooth(term, variable, f"{term.noun} has no derivative that fisym can write")
             return gradient
     raise InputError(f"Cannot differentiate {term}.")
+
+
+def _not_smooth(term: Term, variable: Term, cause: str) -> InputError:
+    return InputError(f"Cannot differentiate {term} by {variable}: {cause}.")
 
 
 def _weight_of_factor(factors: Sequence[Term], weight: Term, place: int) -> Term:
