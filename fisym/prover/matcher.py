@@ -196,7 +196,11 @@ class Matcher:
     def _triggered(self, lemma: Lemma, effort: int) -> Iterator[Fact]:
         letters, budget = self._algebra.letters, self._prover.budget
         for group in lemma.patterns:
-            for polys in islice(product(*map(self._candidates, group)), _MOST_CANDIDATES):
+            firsts, *others = map(self._candidates, group)
+            if others and all(others):
+                # What does not match the first pattern is not worth pairing with anything.
+                firsts = [poly for poly in firsts if self._matches(group[:1], (poly,))]
+            for polys in islice(product(firsts, *others), _MOST_CANDIDATES):
                 budget.spend(1)
                 if (lemma, group, polys) in self._finished:
                     continue
@@ -231,13 +235,12 @@ class Matcher:
         return fact
 
     def _bindings_at(self, lemma: Lemma, group: tuple[Term, ...], polys: tuple[Poly, ...]) -> list[Binding]:
-        matches = [
-            binding
-            for binding in self._remembered((group, polys), self.patterns.match_all(group, polys, Binding()))
-            if self._is_proper(lemma, binding)
-        ]
+        matches = [binding for binding in self._matches(group, polys) if self._is_proper(lemma, binding)]
         whole = (full for binding in matches for full in self._completed(lemma, binding))
         return list(islice(whole, _MOST_BINDINGS))
+
+    def _matches(self, group: tuple[Term, ...], polys: tuple[Poly, ...]) -> list[Binding]:
+        return self._remembered((group, polys), self.patterns.match_all(group, polys, Binding()))
 
     def _is_proper(self, lemma: Lemma, binding: Binding) -> bool:
         for name in lemma.proper:

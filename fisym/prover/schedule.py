@@ -6,21 +6,25 @@ from functools import partial
 
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.terms.dimensions import ONE
-from fisym.prover.determinants import order, splitting
+from fisym.prover.algebra import monomials
+from fisym.prover.determinants import order, splitting, tangents
 from fisym.prover.inequalities import (
     cauchy_schwarz,
     clearing,
     cone,
     diagonals,
+    forms,
     lifts,
     middle_terms,
     optimality,
     preparation,
     projections,
+    rayleigh,
     scalar_bounds,
     scalars,
     schur,
     squaring,
+    woodbury,
 )
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal, Schedule, Turn
@@ -84,6 +88,53 @@ def _has_inverses(prover: Prover, goal: Goal) -> bool:
     return "inverse" in prover.algebra.kinds_in(goal.poly)
 
 
+def _is_probed(prover: Prover, goal: Goal) -> bool:
+    """A lemma's proof has no probe, so these turns may rest on any lemma."""
+    return bool(prover.scope.subjects)
+
+
+def _probed_scalar(*kinds: str, without: str = "") -> Condition:
+    """With a letter of each of these kinds."""
+
+    def when(prover: Prover, goal: Goal) -> bool:
+        if not (_is_probed(prover, goal) and _is_scalar(prover, goal)):
+            return False
+        present = prover.algebra.kinds_in(goal.poly)
+        return present.issuperset(kinds) and without not in present
+
+    return when
+
+
+def _is_probed_with_inverses(prover: Prover, goal: Goal) -> bool:
+    return _is_probed(prover, goal) and _has_inverses(prover, goal)
+
+
+def _compares_roots(prover: Prover, goal: Goal) -> bool:
+    """Two products of scalars, each with a root among its factors, as two correlations are."""
+    terms = monomials(prover.normal(goal.poly)) if _probed_scalar("root")(prover, goal) else []
+    return len(terms) == 2 and all("root" in prover.algebra.kinds_in(term) for term in terms)
+
+
+def _bounds_an_absolute_value(prover: Prover, goal: Goal) -> bool:
+    """By a number, or in the same way a length."""
+    terms = monomials(goal.poly) if _probed_scalar("root", without="eigmin")(prover, goal) else []
+    letters = [prover.algebra.lone_letter(-term) for term in terms if term.constant is None]
+    return len(letters) == 1 and letters[0] is not None and letters[0].kind == "root"
+
+
+def _is_matrix_with_eigenvalues(prover: Prover, goal: Goal) -> bool:
+    has_one = _is_probed(prover, goal) and "eigmin" in prover.algebra.kinds_in(goal.poly)
+    return has_one and _is_matrix_with_inverses(prover, goal)
+
+
+def _has_no_ordered_scalar(prover: Prover, goal: Goal) -> bool:
+    return not (goal.rest.is_scalar and prover.algebra.kinds_in(goal.rest) & spectra.ORDERED_KINDS)
+
+
+def _is_strict_scalar(prover: Prover, goal: Goal) -> bool:
+    return goal.strict and _is_probed(prover, goal) and _is_scalar(prover, goal)
+
+
 def _if_plausible(turn: Turn[Prover]) -> Turn[Prover]:
     def when(prover: Prover, goal: Goal) -> bool:
         return (not turn.when or turn.when(prover, goal)) and prover.may_have_sign(goal.poly)
@@ -101,6 +152,7 @@ def _round(number: int) -> Turns:
         commutation.diagonals,
         arguments.normalize_arguments,
         logarithms.split_products,
+        logarithms.split_exponentials,
         commutation.one_sided_inverses,
         roots.equal_arguments,
         splitting.relate,
@@ -113,8 +165,6 @@ def _round(number: int) -> Turns:
         cancellation.empty_corners,
         cancellation.cancel,
         cancellation.bring_inverses,
-        cancellation.vanishing_squares,
-        cancellation.find_inverses,
     ]
     steps = number * _ROUND_STEPS
     return [
@@ -123,6 +173,8 @@ def _round(number: int) -> Turns:
         Turn(citing.by_a_lemma, share=1 / 4, steps=steps // 3),
         Turn(partial(citing.with_triggered_lemmas, plainly=number == 1), share=1 / 4, steps=steps // 2),
         *(Turn(tactic, steps=steps) for tactic in tactics),
+        Turn(cancellation.vanishing_squares, _has_no_ordered_scalar if number == 1 else None, steps=steps),
+        Turn(cancellation.find_inverses, steps=steps),
     ]
 
 
@@ -170,13 +222,17 @@ _EQUATIONS: list[Turns] = [
         *_RANKS,
         *_PSEUDOINVERSES,
         *_ENTRIES,
+        Turn(spectra.norms_as_eigenvalues, _is_outermost, share=1 / 3),
         _completion(6000, in_cycles=False),
+        Turn(logarithms.by_one_logarithm, _probed_scalar("determinant"), share=1 / 2, steps=_ROUND_STEPS),
         Turn(many_equations.by_folding, many_equations.has_many_equations, share=1 / 2, steps=150_000),
+        Turn(commutation.by_rotating_a_product, many_equations.assumes_an_equation, steps=_ROUND_STEPS // 4),
         *_round(1),
         _completion(12_000),
         Turn(logarithms.by_one_logarithm, share=1 / 2),
         Turn(logarithms.by_taking_logarithms, share=1 / 2),
         Turn(spectra.norms_as_eigenvalues, _is_outermost, share=1 / 3),
+        Turn(cancellation.vanishing_weighted_squares, _is_probed, share=1 / 3),
         Turn(spectra.by_two_inequalities, _is_outermost, share=2 / 3),
         *_GUESSES,
         *_round(2),
@@ -188,9 +244,13 @@ _EQUATIONS: list[Turns] = [
 ]
 
 _ORDERED_FUNCTIONS: Turns = [
-    Turn(spectra.by_both_signs, share=1 / 2),
+    Turn(spectra.by_both_signs, spectra.has_ordered_functions, share=1 / 2),
+    Turn(rayleigh.by_a_value_of_the_form, _probed_scalar("eigmin"), share=1 / 3, apart=True),
     Turn(spectra.by_rayleigh, share=1 / 2),
+    Turn(lifts.by_lifting, _probed_scalar("eigmin", "trace"), share=1 / 3, apart=True),
+    Turn(woodbury.by_a_smaller_inverse, _probed_scalar("eigmin", "inverse"), share=1 / 2, apart=True),
     Turn(logarithms.split_products),
+    Turn(logarithms.split_exponentials),
     Turn(logarithms.by_one_logarithm, share=1 / 2),
     Turn(logarithms.by_taking_logarithms, share=1 / 2),
     Turn(procrustes.by_procrustes, _is_scalar, share=1 / 2),
@@ -202,7 +262,7 @@ _PREPARATION: Turns = [
     Turn(roots.commute),
     Turn(factors.learn_factors),
     Turn(splitting.relate),
-    Turn(root_guesses.equal_roots, _is_outermost),
+    Turn(root_guesses.equal_roots, _is_outermost, share=1 / 3),
     Turn(cancellation.empty_corners, _is_outermost),
     Turn(preparation.sign_inverted_matrices, _is_outermost),
     Turn(preparation.invert_letters),
@@ -210,11 +270,20 @@ _PREPARATION: Turns = [
 # To inequalities that are plainly simpler.
 _SIMPLIFICATIONS: Turns = [
     Turn(order.by_ratio, _is_scalar, share=3 / 4),
+    Turn(
+        partial(logarithms.by_taking_logarithms, of="determinant"),
+        _probed_scalar("determinant"),
+        share=1 / 3,
+        steps=_SHORTCUT_STEPS,
+        apart=True,
+    ),
+    Turn(tangents.by_a_tangent, _probed_scalar("determinant"), share=1 / 3),
     _reduction(clearing.by_clearing_scalars, _is_scalar),
-    _reduction(diagonals.by_each_entry, indices.has_operators),
     _reduction(squaring.by_squaring),
     _reduction(scalar_bounds.by_division, _is_scalar),
     _reduction(lifts.by_lifting, _is_scalar),
+    _reduction(lifts.by_lifting_weakly, _is_strict_scalar),
+    _reduction(spectra.by_both_signs, _probed_scalar("root")),
     _reduction(optimality.by_completing_the_square),
 ]
 # These are too costly for a goal that the probe speaks against.
@@ -222,6 +291,7 @@ _LAST_RESORTS: Turns = [
     Turn(diagonals.with_all_relations, _is_outermost_with_operators, share=1 / 3, apart=True),
     Turn(cone.with_shares_of_inverses, share=1 / 4),
     _reduction(schur.by_schur_complement),
+    Turn(woodbury.by_a_smaller_inverse, _is_probed_with_inverses, share=1 / 2, apart=True),
     _reduction(partial(citing.by_a_shortcut, effort=2), _is_matrix_with_inverses),
     Turn(citing.by_a_lemma, _is_outermost, share=1 / 4),
     _reduction(middle_terms.by_a_middle_term),
@@ -241,6 +311,8 @@ _INEQUALITIES: list[Turns] = [
         Turn(cone.as_rewritten),
         Turn(cone.as_sum_of_signs),
         Turn(citing.by_a_lemma),
+        Turn(citing.by_a_shortcut, _is_matrix_with_inverses, steps=_SHORTCUT_STEPS // 4, apart=True),
+        Turn(clearing.by_clearing_one_inverse, _is_probed_with_inverses),
         Turn(indices.relate, indices.has_entries),
         Turn(diagonals.in_normal_form, indices.has_entries),
         Turn(citing.with_triggered_lemmas),
@@ -250,23 +322,42 @@ _INEQUALITIES: list[Turns] = [
         *_RANKS,
         Turn(cone.as_rewritten),
         Turn(cone.as_sum_of_signs),
+        Turn(preparation.sign_traces, _is_outermost),
         Turn(preparation.sign_divisors),
         Turn(diagonals.by_order_of_whole_matrices, indices.has_entries, share=1 / 3),
+        Turn(partial(citing.by_a_lemma, plainly=True), _is_matrix_with_operators, steps=_SHORTCUT_STEPS // 2),
         # The lemmas about diag bring many letters, and often any symmetric matrix would do in its place.
         Turn(cone.with_frames, _is_matrix_with_operators, steps=_SHORTCUT_STEPS // 2),
         Turn(diagonals.with_plainer_diagonals, _is_matrix_with_operators, share=2 / 3, apart=True),
         Turn(citing.by_a_shortcut, _is_matrix_with_inverses, steps=_SHORTCUT_STEPS, apart=True),
         Turn(citing.by_a_lemma, share=1 / 3, steps=2 * _SHORTCUT_STEPS),
+        Turn(clearing.by_clearing_one_inverse, _is_probed_with_inverses, share=1 / 2),
+        Turn(clearing.by_clearing_roots, _is_probed, share=1 / 2),
+        Turn(clearing.by_cross_multiplying, _compares_roots, share=3 / 4, apart=True),
+        Turn(squaring.by_squaring, _compares_roots, share=3 / 4, apart=True),
+        Turn(squaring.by_squaring, _bounds_an_absolute_value, share=1 / 2, apart=True),
+        Turn(woodbury.by_a_smaller_inverse, _is_matrix_with_eigenvalues, share=2 / 3, apart=True),
+        Turn(scalars.by_signing_factors, _probed_scalar(), share=2 / 3, apart=True),
         Turn(cone.by_written_order),
         Turn(cone.without_plain_summands, _is_matrix_with_inverses, share=1 / 4, steps=_SHORTCUT_STEPS),
+        Turn(diagonals.by_weighing_a_diagonal, _probed_scalar("trace"), share=1 / 4),
         Turn(projections.learn_residuals),
         Turn(schur.by_a_plain_complement, _has_inverses, steps=_SHORTCUT_STEPS // 4, apart=True),
         Turn(cauchy_schwarz.by_bounding_a_square, _is_scalar, share=1 / 3, apart=True),
+        Turn(
+            woodbury.by_a_smaller_inverse,
+            _probed_scalar("inverse", without="eigmin"),
+            share=1 / 2,
+            apart=True,
+        ),
+        Turn(forms.by_bounding_a_form, _probed_scalar("inverse", without="eigmin"), share=1 / 3, apart=True),
         _reduction(clearing.by_clearing_scalars, _is_scalar_with_operators),
+        Turn(diagonals.by_each_entry, indices.has_operators, share=1 / 2, apart=True),
         Turn(indices.relate, indices.has_entries, share=1 / 4),
         Turn(diagonals.in_normal_form, indices.has_entries, share=1 / 2),
         Turn(lifts.by_lifting, _is_scalar_with_operators, share=1 / 2, apart=True),
         Turn(spectra.norms_as_eigenvalues, _is_outermost, share=1 / 3),
+        Turn(preparation.sign_under_determinants, _probed_scalar("log"), share=1 / 4),
         Turn(citing.with_triggered_lemmas, share=1 / 4),
         *_ORDERED_FUNCTIONS,
         Turn(cone.with_frames),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
@@ -41,8 +42,11 @@ class Credits:
         return credited
 
     def schedule(self):
+        # The prover knows a tactic that it has tried by its identity.
+        wrapped = cache(lambda tactic: self.within([name_of(tactic)], tactic))
+
         def credited(turn):
-            return replace(turn, tactic=self.within([name_of(turn.tactic)], turn.tactic))
+            return replace(turn, tactic=wrapped(turn.tactic))
 
         return Schedule(*([list(map(credited, turns)) for turns in efforts] for efforts in SCHEDULE))
 

@@ -41,7 +41,7 @@ def between_values(prover: Prover, form: Poly, values: list[Poly]) -> Iterator[F
     """The instances in which tr A'PA is one of the values, and so is tr A'PB or tr B'PB."""
     algebra, sample = prover.algebra, prover.scope.probe.sample
     known = [sample(value) for value in values]
-    frames = {frame: sample(frame) for frame in _frames(prover, form)}
+    frames = {frame: sample(frame) for frame in frames_of_traces(prover, form)}
 
     def is_value(left: "Sample", right: "Sample") -> bool:
         prover.budget.spend(40 + 20 * len(known))
@@ -61,7 +61,7 @@ def between_values(prover: Prover, form: Poly, values: list[Poly]) -> Iterator[F
                     yield algebra.law("cauchy-schwarz", algebra.weak(sign), P=sign.poly, A=left, B=right)
 
 
-def _frames(prover: Prover, form: Poly) -> list[Poly]:
+def frames_of_traces(prover: Prover, form: Poly) -> list[Poly]:
     """The endings of the words in the traces and of the written products. Columns, if there are any."""
     algebra, structure = prover.algebra, prover.structure
     words = words_in(prover, form)

@@ -1,6 +1,8 @@
 """Inequalities with a division in them: multiply by the divisor."""
 
-from fisym.logic.kernel.polynomials import Poly, number
+from collections import Counter
+
+from fisym.logic.kernel.polynomials import Poly, identity, number
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, INJECTIVE
 from fisym.logic.terms.dimensions import ONE
@@ -15,11 +17,11 @@ _MOST_TERMS = 400
 def by_clearing_scalars(prover: Prover, goal: Goal) -> Fact | None:
     algebra = prover.algebra
     form = unfolded(algebra, goal.poly)
-    if not (prover.unfolding and _reciprocals(prover, form)):
+    if not (prover.unfolding and reciprocals(prover, form)):
         form = prover.normal(goal.poly)
     factors: list[tuple[Poly, Fact, Fact]] = []
     # A divisor may hold older inverses, so the newest goes first.
-    while letter := max(_reciprocals(prover, form), key=lambda c: _inverse(prover, c), default=""):
+    while letter := max(reciprocals(prover, form), key=lambda c: _inverse(prover, c), default=""):
         cleared = _cleared(prover, form, letter) if len(form.terms) <= _MOST_TERMS else None
         if cleared is None:
             return None
@@ -37,6 +39,37 @@ def by_clearing_scalars(prover: Prover, goal: Goal) -> Fact | None:
     )
 
 
+def by_cross_multiplying(prover: Prover, goal: Goal) -> Fact | None:
+    """Two products lose the positive factors that they share, and trade their positive divisors."""
+    algebra, form = prover.algebra, prover.normal(goal.poly)
+    if len(form.terms) != 2 or not form.is_scalar:
+        return None
+    products = [Counter(scalars) for _, scalars in form.terms]
+    taken: list[Fact] = []
+    for letter in dict.fromkeys([*products[0], *products[1]]):
+        is_divisor = algebra.letters[letter].kind == "inverse"
+        counts = [letters.pop(letter, 0) for letters in products]
+        sign = prover.sign(scalar(letter), True, 0)
+        power = 0 if not sign else max(counts) if is_divisor else min(counts)
+        taken += [sign] * power if sign else []
+        for letters, count in zip(products, counts, strict=True):
+            letters[letter] = count - power
+    cleared = total(
+        scalar_product([number(value), *(_power(prover, letter, count) for letter, count in letters.items())])
+        for letters, value in zip(products, form.terms.values(), strict=True)
+    )
+    whole = prover.subgoal(cleared, goal.strict) if taken else None
+    for factor in taken:
+        whole = whole and algebra.scale(factor, whole)
+    return whole and prover.transport(whole, goal.poly)
+
+
+def _power(prover: Prover, letter: str, exponent: int) -> Poly:
+    """Only an inverse has a negative one."""
+    base = scalar(letter) if exponent >= 0 else prover.algebra.letters[letter].arguments[0]
+    return scalar_product([base] * abs(exponent))
+
+
 def _inverse(prover: Prover, character: str) -> str:
     """The inverse letter that a scalar letter is, or is the only entry of."""
     letters = prover.algebra.letters
@@ -45,7 +78,7 @@ def _inverse(prover: Prover, character: str) -> str:
     return inner if is_inverse and letters[inner].arguments[0].shape == (ONE, ONE) else ""
 
 
-def _reciprocals(prover: Prover, form: Poly) -> list[str]:
+def reciprocals(prover: Prover, form: Poly) -> list[str]:
     return [letter for _, scalars in form.terms for letter in scalars if _inverse(prover, letter)]
 
 
@@ -107,3 +140,45 @@ def by_clearing_matrices(prover: Prover, goal: Goal) -> Fact | None:
     if not (sign and inverse):
         return None
     return prover.transport(algebra.congruence(sign, inverse, prover.ranks.injective(inverse, 0)), goal.poly)
+
+
+def by_clearing_one_inverse(prover: Prover, goal: Goal) -> Fact | None:
+    """aI + bP⁻¹ has the sign of aP + bI, for a definite P and any two scalars."""
+    algebra, form = prover.algebra, goal.poly
+    words = {word for word, _ in form.terms}
+    letter = algebra.letters.get(max(words)) if len(words) == 2 and "" in words else None
+    if not (letter and letter.kind == "inverse" and (definite := prover.sign(letter.arguments[0], True, 0))):
+        return None
+    first, second = (
+        Poly({("", scalars): value for (w, scalars), value in form.terms.items() if w == word}, (ONE, ONE))
+        for word in sorted(words)
+    )
+    cleared = definite.poly.scaled(first) + identity(form.shape[0]).scaled(second)
+    sign = (prover.subgoal if goal.effort > 1 else prover.glance)(cleared, goal.strict)
+    if sign is None:
+        return None
+    law = "inverse-pencil-strict" if sign.predicate == DEFINITE else "inverse-pencil"
+    return algebra.law(law, definite, sign, P=definite.poly, a=first, b=second)
+
+
+def by_clearing_roots(prover: Prover, goal: Goal) -> Fact | None:
+    """cI + X'GX has the sign of cX⁻² + G, for an X that is a root or the inverse of one."""
+    algebra, form = prover.algebra, goal.poly
+    ends = {(word[0], word[-1], len(word) > 2) for word, _ in form.terms if word}
+    first, last, is_long = next(iter(ends), ("", "", False))
+    if len(ends) != 1 or first != last or not is_long:
+        return None
+    frame, letter = algebra.word(last), algebra.letters[last]
+    root = algebra.lone_letter(letter.arguments[0]) if letter.kind == "inverse" else letter
+    rank = root and root.kind == "root" and prover.ranks.injective(frame, 0)
+    square = (
+        root and rank and (prover.ranks.inverse(root.arguments[0]) if root is letter else root.arguments[0])
+    )
+    if not (rank and square):
+        return None
+    inner = total(
+        (algebra.word(word[1:-1]) if word else square).scaled(scalar(scalars, value))
+        for (word, scalars), value in form.terms.items()
+    )
+    sign = prover.subgoal(inner, goal.strict)
+    return sign and prover.transport(algebra.congruence(sign, frame, rank), form)

@@ -34,7 +34,8 @@ def as_sum_of_signs(prover: Prover, goal: Goal) -> Fact | None:
     """Of the signs that are known, and those of the goal's own summands."""
     written = [prover.signs.of(s) for sums in prover.structure.summations(goal.poly) for s in sums]
     goal.signs += [*filter(None, written), *prover.having(SEMIDEFINITE, DEFINITE)]
-    fact = Squares(prover, goal).solve(goal.signs, [], 0)
+    one = [prover.algebra.workspace.positive(1)] if goal.poly.is_scalar else []
+    fact = Squares(prover, goal).solve([*goal.signs, *one], [], 0)
     if not fact:
         prover.equations.rewriter.advance(500)
     return fact

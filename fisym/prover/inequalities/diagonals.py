@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import product
 
 from fisym.logic.kernel.polynomials import Poly, identity, number
 from fisym.logic.kernel.theorems import Fact
-from fisym.logic.kernel.translation import DEFINITE, ZERO
+from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE, ZERO
 from fisym.logic.terms.dimensions import ONE, Dim
 from fisym.prover.algebra import monomials, scalar, total
+from fisym.prover.inequalities.preparation import sign_of_trace
+from fisym.prover.inequalities.squares import Squares
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal
 from fisym.prover.tactics import commutation, indices
@@ -36,6 +39,31 @@ def with_plainer_diagonals(prover: Prover, goal: Goal) -> Fact | None:
     form = prover.normal(goal.poly)
     sign = inner.subgoal(form, goal.strict) if count(form) < count(goal.poly) else None
     return sign and prover.transport(sign, goal.poly)
+
+
+def by_weighing_a_diagonal(prover: Prover, goal: Goal) -> Fact | None:
+    """An assumed bound on diag M bounds tr DM, for a semidefinite diagonal D."""
+    algebra, known = prover.algebra, len(goal.signs)
+    bounds = [fact for fact in prover.having(SEMIDEFINITE, DEFINITE) if fact.rule == "assume"]
+    for bound, scale in product(bounds, prover.having("diagonal")):
+        letters = [algebra.letters.get(word) for word, _ in bound.poly.terms]
+        matrices = [letter.arguments[0] for letter in letters if letter and letter.kind == "diagonal"]
+        sign = prover.signs.of(scale.poly) if matrices and scale.poly.shape == bound.poly.shape else None
+        if sign and scale.rule == "assume":
+            for matrix in matrices:
+                prover.learn(algebra.law("trace-with-diagonal", scale, Q=scale.poly, P=matrix))
+            goal.signs.append(
+                algebra.law(
+                    "trace-of-product", algebra.weak(sign), algebra.weak(bound), P=sign.poly, Q=bound.poly
+                )
+            )
+    if len(goal.signs) == known:
+        return None
+    traces = (
+        sign_of_trace(prover, letter) for _, letter in prover.normal(goal.poly).terms if len(letter) == 1
+    )
+    goal.signs += filter(None, traces)
+    return Squares(prover, goal).solve(goal.signs, [], 0)
 
 
 def with_all_relations(prover: Prover, goal: Goal) -> Fact | None:
@@ -125,7 +153,10 @@ def by_each_entry(prover: Prover, goal: Goal) -> Fact | None:
     if not is_diagonal:
         return None
     index = algebra.arbitrary_index(matrix.shape[0], [matrix])
-    sign = prover.subgoal(algebra.alphabet.trace(algebra.transpose(index) @ matrix @ index), goal.strict)
+    entry = algebra.alphabet.trace(algebra.transpose(index) @ matrix @ index)
+    indices.relate(prover, Goal(goal.predicate, (entry,), goal.effort))
+    sign = prover.subgoal(prover.normal(entry), goal.strict)
+    sign = sign and prover.transport(sign, entry)
     if sign is None:
         return None
     whole = algebra.law("diag-strict" if sign.predicate == DEFINITE else "diag-sign", sign, P=matrix, e=index)

@@ -10,6 +10,7 @@ from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE
 from fisym.logic.terms.dimensions import ONE
 from fisym.prover.algebra import is_square, monomials, product, scalar_product, total
+from fisym.prover.inequalities.elimination import cycles_of
 from fisym.prover.prover import Prover
 from fisym.prover.structure import Factoring
 from fisym.prover.tactic import Goal
@@ -18,6 +19,8 @@ from fisym.prover.unfolding import unfolded
 _MOST_CYCLES = 12
 _MOST_CHOICES = 40
 _MOST_LIFTS = 3
+# In a product of traces, any one may be lifted.
+_MOST_READINGS = 4
 
 
 def by_lifting(prover: Prover, goal: Goal) -> Fact | None:
@@ -28,6 +31,20 @@ def by_lifting(prover: Prover, goal: Goal) -> Fact | None:
             fact = _weighted(prover, weight, sign)
             if fact and (fact.predicate == DEFINITE or not goal.strict):
                 return prover.transport(fact, goal.poly)
+    return None
+
+
+def by_lifting_weakly(prover: Prover, goal: Goal) -> Fact | None:
+    """For a definite S, it is enough that T is semidefinite and has a positive trace."""
+    algebra = prover.algebra
+    for weight, matrix in islice(_lifts(prover, goal.poly, False), _MOST_LIFTS):
+        definite = prover.sign(weight[0], True, 0) if len(weight) == 1 and not weight[0].is_wordless else None
+        sign = definite and prover.subgoal(matrix, False)
+        if definite and sign and (size := prover.subgoal(algebra.alphabet.trace(matrix), True)):
+            fact = algebra.law(
+                "trace-of-product-strict", definite, algebra.weak(sign), size, P=weight[0], Q=matrix
+            )
+            return prover.transport(fact, goal.poly)
     return None
 
 
@@ -68,9 +85,9 @@ def _forms(prover: Prover, goal: Poly) -> Iterator[list[Factoring]]:
             )
             forms.append(monomials(normal + (unit - order).scaled(number(count))))
     for summands in forms:
-        cycles = [prover.structure.cycle(summand) for summand in summands]
-        if 0 < len(cycles) <= _MOST_CYCLES and all(cycles):
-            yield list(filter(None, cycles))
+        if 0 < len(summands) <= _MOST_CYCLES:
+            readings = tuples(*(cycles_of(prover, summand) for summand in summands))
+            yield from map(list, islice(readings, _MOST_READINGS))
 
 
 def _rotations(prover: Prover, factors: list[Poly]) -> list[list[Poly]]:

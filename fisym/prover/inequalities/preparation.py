@@ -4,6 +4,7 @@ from functools import partial
 from itertools import chain
 
 from fisym.logic.kernel.theorems import Fact
+from fisym.logic.kernel.translation import DEFINITE
 from fisym.logic.terms.dimensions import ONE
 from fisym.prover.algebra import is_square
 from fisym.prover.prover import Prover
@@ -23,6 +24,41 @@ def sign_divisors(prover: Prover, goal: Goal) -> Fact | None:
         ):
             prover.learn(sign)
     return prover.sign(goal.poly, goal.strict, 0) if len(prover.facts) > known else None
+
+
+def sign_traces(prover: Prover, goal: Goal) -> None:
+    """Those that are factors, or stand under an operator."""
+    algebra = prover.algebra
+    prover.equations.notice(goal.poly)
+    arguments = [poly for c in prover.equations.noticed for poly in algebra.letters[c].arguments]
+    products = [scalars for _, scalars in goal.poly.terms if len(scalars) > 1 or len(goal.poly.terms) == 1]
+    for letter in dict.fromkeys("".join([*products, *(s for poly in arguments for _, s in poly.terms)])):
+        if prover.is_new(sign_traces, letter) and (sign := sign_of_trace(prover, letter)):
+            prover.learn(sign)
+
+
+def sign_of_trace(prover: Prover, letter: str) -> Fact | None:
+    """Of a product of two signed matrices, if it has no sign as it stands."""
+    algebra = prover.algebra
+    is_open = algebra.letters[letter].kind == "trace" and not prover.signs.of(algebra.letter(letter))
+    for word in algebra.rotations(letter) if is_open else ():
+        first = prover.signs.of(algebra.word(word[0])) if word[1:] else None
+        if first and (second := prover.signs.of(algebra.word(word[1:]))):
+            if first.predicate == second.predicate == DEFINITE:
+                return algebra.law("trace-of-definite-product", first, second, P=first.poly, Q=second.poly)
+            return algebra.law(
+                "trace-of-product", algebra.weak(first), algebra.weak(second), P=first.poly, Q=second.poly
+            )
+    return None
+
+
+def sign_under_determinants(prover: Prover, goal: Goal) -> None:
+    """The lemmas on log det are about definite matrices."""
+    prover.equations.notice(goal.poly)
+    for letter in prover.equations.of_kind("determinant"):
+        matrix = prover.algebra.letters[letter].arguments[0]
+        if not prover.sign(matrix, True, 0) and (sign := prover.subgoal(matrix, True)):
+            prover.learn(sign)
 
 
 def sign_inverted_matrices(prover: Prover, goal: Goal) -> None:

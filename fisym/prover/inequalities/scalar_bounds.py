@@ -63,7 +63,7 @@ def _quotient_terms(form: Poly, lead: Monomial, size: Fraction | int) -> dict[Mo
 def _bounds(prover: Prover, form: Poly) -> Iterator[_Bound]:
     atoms = [scalar(letter) for letter in dict.fromkeys(c for _, scalars in form.terms for c in scalars)]
     written = [prover.normal(poly) for poly in prover.structure.terms if poly.shape == (ONE, ONE)]
-    linear = [poly for poly in written if poly.terms and all(len(s) == 1 for _, s in poly.terms)]
+    linear = [poly for poly in written if max((len(s) for _, s in poly.terms), default=0) == 1]
     values = list(dict.fromkeys([*atoms, *linear]))[:14]
     # An index has length 1, and a standardized variable has variance 1.
     units = [number(1)] if "index" in prover.algebra.kinds or prover.having(ZERO) else []

@@ -35,6 +35,21 @@ def by_factoring(prover: Prover, goal: Goal) -> Fact | None:
     return None
 
 
+def by_signing_factors(prover: Prover, goal: Goal) -> Fact | None:
+    """All factors but one plainly have a sign, or are made of dimensions. That one gets a full search."""
+    if not (len(goal.poly.terms) > 1 and goal.poly.is_scalar and _is_small(goal.poly)):
+        return None
+    prover.budget.spend(50 + 10 * len(goal.poly.terms))
+    factors = [factor for factor, power in _factor(goal.poly)[1] if power % 2]
+    unsigned = [f for f in factors if prover.algebra.kinds_in(f) != {"dimension"} and not prover.signs.of(f)]
+    sign = (
+        _factored(prover, goal.poly, partial(prover.subgoal, strict=goal.strict))
+        if len(unsigned) < 2
+        else None
+    )
+    return sign if sign and (sign.predicate == DEFINITE or not goal.strict) else None
+
+
 def _is_small(poly: Poly) -> bool:
     return len(poly.terms) <= _MOST_TERMS and all(len(scalars) <= _MOST_FACTORS for _, scalars in poly.terms)
 

@@ -1,9 +1,12 @@
 """Inequalities that follow from one between squares."""
 
+from functools import partial
+
 from fisym.logic.kernel.polynomials import Poly
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE
 from fisym.prover.algebra import monomials, split_by_sign, total
+from fisym.prover.inequalities.cauchy_schwarz import by_bounding_a_square
 from fisym.prover.inequalities.monotony import root_order
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal
@@ -21,12 +24,28 @@ def by_squaring(prover: Prover, goal: Goal) -> Fact | None:
         stated = [prover.normal(sign.poly).terms for sign in prover.having(SEMIDEFINITE, DEFINITE)]
         falling = {monomial for terms in stated for monomial, value in terms.items() if value < 0}
         is_stated = bool(falling & prover.normal(small @ small).terms.keys() - {("", "")})
-        is_simpler = len(_roots(prover, squares)) < len(_roots(prover, goal.poly)) or is_stated
+        is_alone = large.constant is not None and goal.poly.is_scalar and bool(_radicand(prover, small))
+        is_simpler = len(_roots(prover, squares)) < len(_roots(prover, goal.poly)) or is_stated or is_alone
         if is_simpler and prover.may_have_sign(squares) and (floor := prover.subgoal(large, False)):
             prover.learn(floor)
-            if gap := prover.subgoal(squares, goal.strict):
+            if gap := _as_written(prover, goal, large, small) or prover.subgoal(squares, goal.strict):
                 return root_order(prover, large, small, gap)
     return None
+
+
+def _as_written(prover: Prover, goal: Goal, large: Poly, small: Poly) -> Fact | None:
+    """The square under an absolute value may suit Cauchy–Schwarz only before it is multiplied out."""
+    square = _radicand(prover, small)
+    if not (square and small.is_scalar and large.is_scalar):
+        return None
+    squares = Goal(goal.predicate, (large @ large - square,), goal.effort)
+    sign = prover.budget.within(prover.budget.share(1 / 4), partial(by_bounding_a_square, prover, squares))
+    return sign if sign and (sign.predicate == DEFINITE or not goal.strict) else None
+
+
+def _radicand(prover: Prover, poly: Poly) -> Poly | None:
+    letter = prover.algebra.lone_letter(poly)
+    return letter.arguments[0] if letter and letter.kind == "root" else None
 
 
 def _larger_sides(prover: Prover, goal: Poly) -> list[Poly]:

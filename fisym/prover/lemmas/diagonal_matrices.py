@@ -4,7 +4,7 @@ from fisym.logic.kernel.theorems import Fact
 from fisym.logic.terms.nodes import Term, as_term
 from fisym.logic.terms.relations import diagonal, equal, invertible, symmetric, unequal, unit_diagonal
 from fisym.logic.terms.schema import P, Q, c, e, n, u
-from fisym.logic.terms.vocabulary import I, diag, inv, size, tr
+from fisym.logic.terms.vocabulary import I, diag, inv, size, sqrt, tr
 from fisym.prover.scripts import Script
 from fisym.prover.textbook import basic
 
@@ -98,6 +98,14 @@ def entry_invertible(proof: Script) -> Fact:
 def inverse_column(proof: Script) -> Fact:
     reciprocal = proof.law("right-inverse", proof.given[2], P=P[e, e])
     return proof.zero(inv(P) @ e - e / P[e, e], reciprocal, _column_of_inverse(proof)[0])
+
+
+@basic(_DIAGONAL, diagonal(P), P >= 0, equal(sqrt(P)[e, e] ** 2, P[e, e]))
+def root_entry(proof: Script) -> Fact:
+    gap, square = sqrt(P)[e, e] ** 2 - P[e, e], proof.law("root-square", proof.given[1], P=P)
+    columns = _columns(proof, proof.given[0], proof.law("diagonal-root", *proof.given, P=P))
+    column = proof.zero(gap * e, square, *columns)
+    return proof.zero(gap, proof.algebra.times(proof.poly(e.T), column), proof.law("coordinate", e=e))
 
 
 @basic("two different indices pick orthogonal columns", unequal(e, u), equal(e.T @ u, 0))

@@ -1,9 +1,16 @@
 """diag, diagvec, the column of ones, and single entries."""
 
 from fisym.logic.terms.nodes import Matrix
-from fisym.logic.terms.relations import diagonal, equal, full_column_rank, symmetric, unit_diagonal
+from fisym.logic.terms.relations import (
+    diagonal,
+    equal,
+    full_column_rank,
+    invertible,
+    symmetric,
+    unit_diagonal,
+)
 from fisym.logic.terms.schema import P, Q, e, n, u, v
-from fisym.logic.terms.vocabulary import I, diag, inv, ones, size, sqrt, tr
+from fisym.logic.terms.vocabulary import I, det, diag, inv, ones, size, sqrt, tr
 from fisym.prover.derivations import Grounds, calc, show
 from fisym.prover.textbook import law, lemma
 
@@ -26,7 +33,7 @@ def diag_semidefinite() -> Grounds:
     return law("diag-sign", P=P, e=e)
 
 
-@lemma("unit diagonal", unit_diagonal(P), equal(diag(P), I(n)), on=[_ONES, diag(Q)], backwards=False)
+@lemma("unit diagonal", unit_diagonal(P), equal(diag(P), I(n)), on=[_ONES, diag(Q), det(P)], backwards=False)
 def diag_of_unit_diagonal() -> Grounds:
     return law("unit-diag", P=P)
 
@@ -58,6 +65,21 @@ def diag_of_scaled() -> Grounds:
 
 
 @lemma(
+    "a diagonal factor comes out of diag",
+    *(diagonal(Q), invertible(Q), invertible(P), equal(diag(inv(Q @ P @ Q)), inv(Q) @ diag(inv(P)) @ inv(Q))),
+    on=[diag(inv(Q @ P @ Q))],
+    proper=[P, Q],
+)
+def diag_of_rescaled_inverse() -> Grounds:
+    apart = inv(Q) @ inv(P) @ inv(Q)
+    return (
+        calc(diag(inv(Q @ P @ Q)))
+        .eq(diag(apart), by=show(equal(inv(Q @ P @ Q), apart)))
+        .eq(inv(Q) @ diag(inv(P)) @ inv(Q))
+    )
+
+
+@lemma(
     "the diagonal of an outer product",
     equal(diag(v @ y.T), diag(v) @ diag(y)),
     on=[diag(v @ y.T)],
@@ -80,7 +102,7 @@ def diag_swap() -> Grounds:
 @lemma(
     "a diagonal factor in a trace picks the diagonal",
     *(diagonal(Q), equal(tr(Q @ diag(P)), tr(Q @ P))),
-    on=[tr(Q @ diag(P))],
+    on=[tr(Q @ diag(P)), (inv(diag(P)), tr(Q @ P))],
     proper=[Q],
 )
 def trace_with_diagonal() -> Grounds:
@@ -100,6 +122,17 @@ def trace_with_diagonal() -> Grounds:
 )
 def trace_with_diag() -> Grounds:
     return trace_with_diagonal(P=Q, Q=diag(P))
+
+
+@lemma(
+    "a diagonal factor in a trace picks the diagonal",
+    *(diagonal(Q), equal(diag(P), 0), equal(tr(Q @ P), 0)),
+    on=[(diag(P), tr(Q @ P))],
+    backwards=False,
+    proper=[Q],
+)
+def trace_with_hollow() -> Grounds:
+    return trace_with_diagonal(P=P, Q=Q)
 
 
 @lemma(
@@ -146,6 +179,11 @@ def entry_of_inverse_sum() -> Grounds:
 def reciprocal_of_inverse_entry() -> Grounds:
     bound = calc(inv(P + Q)[e, e]).le(inv(Q)[e, e], by=entry_of_inverse_sum(P=P, Q=Q, e=e)).eq(1 / Q[e, e])
     return [bound, law("inverse-above", P=inv(P + Q)[e, e], Q=Q[e, e])]
+
+
+@lemma("Guttman's bound", Q > 0, diagonal(Q), P >= Q, 1 / inv(P)[e, e] >= Q[e, e], on=[1 / inv(P)[e, e]])
+def reciprocal_above_diagonal() -> Grounds:
+    return [show(P > 0), show(inv(P)[e, e] > 0), reciprocal_of_inverse_entry(P=P - Q, Q=Q, e=e)]
 
 
 @lemma("Cauchy–Schwarz", P > 0, inv(P)[e, e] >= 1 / P[e, e], on=[(inv(P)[e, e], P[e, e])])

@@ -4,7 +4,7 @@ from fisym.logic.operators.eigenvalues import LeastEigenvector
 from fisym.logic.terms.nodes import Matrix, Term
 from fisym.logic.terms.relations import equal, full_column_rank, symmetric, unequal
 from fisym.logic.terms.schema import A, P, Q, X, a, c, n
-from fisym.logic.terms.vocabulary import I, eigmax, eigmin, size, tr
+from fisym.logic.terms.vocabulary import I, det, eigmax, eigmin, size, sqrt, tr
 from fisym.prover.derivations import Derivation, Grounds, calc, show
 from fisym.prover.textbook import law, lemma
 
@@ -167,6 +167,95 @@ def eigmin_below_eigenvalue() -> Grounds:
     positive = show(length > 0, by=law("nonzero-square", A=A))
     form = show(tr(A.T @ gap @ A) >= 0, by=law("congruence", P=gap, A=A))
     return calc(c - eigmin(P)).eq(tr(A.T @ gap @ A) / length, by=positive).ge(0, by=[form, positive])
+
+
+@lemma(_RAYLEIGH, symmetric(P), Q >= 0, eigmin(P) * tr(Q) <= tr(P @ Q), use="cited")
+def eigmin_below_weighted_mean() -> Grounds:
+    return law("trace-of-product", P=P - eigmin(P) * I(n), Q=Q)
+
+
+@lemma(
+    "eigenvalues scale and shift with their matrix",
+    *(symmetric(P), a >= 0, equal(eigmin(a * P + c * I(n)), a * eigmin(P) + c)),
+    use="cited",
+)
+def eigmin_affine() -> Grounds:
+    return [eigmin_shift(P=a * P, c=c), eigmin_scale(P=P, c=a)]
+
+
+@lemma(
+    "an eigenvalue is a root of the characteristic polynomial",
+    *(symmetric(P), equal(det(P - eigmin(P) * I(n)), 0)),
+    on=[(eigmin(P), det(P - eigmin(P) * I(n)))],
+)
+def eigmin_characteristic() -> Grounds:
+    unit = LeastEigenvector(P)
+    rank = show(full_column_rank(unit), by=law("rank-factor", A=unit.T, C=unit))
+    return [rank, law("nonzero-rank", A=unit), law("det-singular", P=P - eigmin(P) * I(n), A=unit)]
+
+
+@lemma(
+    "an eigenvalue is a root of the characteristic polynomial",
+    *(symmetric(P), equal(det(P - eigmax(P) * I(n)), 0)),
+    on=[(eigmax(P), det(P - eigmax(P) * I(n)))],
+)
+def eigmax_characteristic() -> Grounds:
+    unit = LeastEigenvector(-P)
+    rank = show(full_column_rank(unit), by=law("rank-factor", A=unit.T, C=unit))
+    return [rank, law("nonzero-rank", A=unit), law("det-singular", P=P - eigmax(P) * I(n), A=unit)]
+
+
+_TWO = Matrix("P", 2, 2)
+
+
+_SPREAD = tr(_TWO) ** 2 - 4 * det(_TWO)
+_TWO_BY_TWO = "the eigenvalues of a 2 × 2 matrix"
+
+
+@lemma(
+    _TWO_BY_TWO,
+    symmetric(_TWO),
+    equal(eigmin(_TWO) * (tr(_TWO) - eigmin(_TWO)), det(_TWO)),
+    on=[eigmin(_TWO)],
+)
+def eigenvalue_product_of_two() -> Grounds:
+    gap = _TWO - eigmin(_TWO) * I(2)
+    return (
+        calc(eigmin(_TWO) * (tr(_TWO) - eigmin(_TWO)))
+        .eq(det(_TWO) - det(gap))
+        .eq(det(_TWO), by=eigmin_characteristic(P=_TWO))
+    )
+
+
+@lemma(_TWO_BY_TWO, symmetric(_TWO), equal(eigmin(_TWO) + eigmax(_TWO), tr(_TWO)), on=[eigmin(_TWO)])
+def eigenvalue_sum_of_two() -> Grounds:
+    """Their distances from the mean have equal squares."""
+    below, above = tr(_TWO) - 2 * eigmin(_TWO), 2 * eigmax(_TWO) - tr(_TWO)
+    squares = show(
+        equal(below**2, above**2), by=[eigenvalue_product_of_two(P=_TWO), eigenvalue_product_of_two(P=-_TWO)]
+    )
+    signs = [
+        law("trace-order", P=_TWO - eigmin(_TWO) * I(2)),
+        law("trace-order", P=eigmax(_TWO) * I(2) - _TWO),
+    ]
+    return [squares, *signs, law("root-unique", P=below, Q=above)]
+
+
+@lemma(
+    _TWO_BY_TWO,
+    *(symmetric(_TWO), equal(sqrt(_SPREAD), tr(_TWO) - 2 * eigmin(_TWO))),
+    on=[(eigmin(_TWO), sqrt(_SPREAD))],
+)
+def eigenvalue_formula() -> Grounds:
+    below = tr(_TWO) - 2 * eigmin(_TWO)
+    same = show(equal(_SPREAD, below**2), by=eigenvalue_product_of_two(P=_TWO))
+    square = calc(_SPREAD).eq(below**2, by=same).ge(0)
+    return [
+        same,
+        square,
+        law("trace-order", P=_TWO - eigmin(_TWO) * I(2)),
+        law("root-unique", P=below, Q=sqrt(_SPREAD)),
+    ]
 
 
 # What a proof needs in order to divide by an eigenvalue, or to take its root.

@@ -1,12 +1,15 @@
 """The entrywise product, mostly by way of diag."""
 
+from collections.abc import Callable
+
 from fisym.logic.operators.eigenvalues import LeastEigenvector
 from fisym.logic.terms.nodes import Matrix, Term
 from fisym.logic.terms.relations import diagonal, equal
 from fisym.logic.terms.schema import A, B, P, Q, e, k, n, v
-from fisym.logic.terms.vocabulary import I, diag, diagvec, eigmin, hadamard, ones, size, sqrt, tr
-from fisym.prover.derivations import Grounds, calc, show
+from fisym.logic.terms.vocabulary import I, diag, diagvec, eigmax, eigmin, hadamard, inv, ones, size, sqrt, tr
+from fisym.prover.derivations import Ground, Grounds, calc, show
 from fisym.prover.lemmas import diagonals
+from fisym.prover.lemmas.eigenvalues import SIGNS
 from fisym.prover.textbook import law, lemma
 
 y, z, C = Matrix("y", n, 1), Matrix("z", k, 1), Matrix("C", n, k)
@@ -121,6 +124,57 @@ def trace_with_hadamard() -> Grounds:
     )
 
 
+_SQUARES, _ROW_SUMS = hadamard(A, A), diag(A @ A.T)
+_FOURTH_POWERS = tr(_SQUARES.T @ _SQUARES)
+
+
+def _by_rows(gap: Term, in_one_row: Callable[[Term], Ground]) -> Grounds:
+    """The sign of a trace, entry by entry. The reasons get the diagonal matrix of one row's squares."""
+    row = A.T @ e
+    squares = diag(row) @ diag(row)
+    fourth = (
+        calc((_SQUARES @ _SQUARES.T)[e, e])
+        .eq(tr((squares @ ones(k)).T @ squares @ ones(k)), by=show(equal(_SQUARES.T @ e, squares @ ones(k))))
+        .eq(tr(squares @ squares), by=law("total-of-diagonal", Q=squares @ squares))
+    )
+    second = (
+        calc(tr(squares))
+        .eq(tr(diag(row @ row.T)), by=law("diag-of-outer-product", v=row, y=row))
+        .eq((A @ A.T)[e, e])
+    )
+    sums = calc((_ROW_SUMS @ _ROW_SUMS)[e, e]).eq((A @ A.T)[e, e] ** 2).eq(tr(squares) ** 2, by=second)
+    each = show(gap[e, e] >= 0, by=[fourth, sums, in_one_row(squares)])
+    return calc(tr(gap)).eq(tr(diag(gap))).ge(0, by=[each, law("diag-sign", P=gap, e=e)])
+
+
+@lemma(
+    "squares of nonnegative entries sum to at most the square of their sum",
+    _FOURTH_POWERS <= tr(_ROW_SUMS @ _ROW_SUMS),
+    on=[_FOURTH_POWERS],
+    using=[diagonals],
+)
+def fourth_powers_at_most() -> Grounds:
+    def in_one_row(squares: Term) -> Ground:
+        gap = tr(squares) * I(k) - squares
+        return show(
+            tr(squares @ gap) >= 0,
+            by=[law("trace-bound", P=squares), law("trace-of-product", P=squares, Q=gap)],
+        )
+
+    return _by_rows(_ROW_SUMS @ _ROW_SUMS - _SQUARES @ _SQUARES.T, in_one_row)
+
+
+@lemma(
+    "Cauchy–Schwarz",
+    size(k) * _FOURTH_POWERS >= tr(_ROW_SUMS @ _ROW_SUMS),
+    on=[_FOURTH_POWERS],
+    using=[diagonals],
+)
+def fourth_powers_at_least() -> Grounds:
+    gap = size(k) * _SQUARES @ _SQUARES.T - _ROW_SUMS @ _ROW_SUMS
+    return _by_rows(gap, lambda squares: law("cauchy-schwarz", P=I(k), A=I(k), B=squares))
+
+
 @lemma(_SCHUR, P >= 0, Q >= 0, hadamard(P, Q) >= 0, on=[hadamard(P, Q)], use="always", using=[diagonals])
 def schur_product() -> Grounds:
     product = hadamard(P, Q)
@@ -165,4 +219,69 @@ def below_multiple_of_diagonal() -> Grounds:
         calc(size(n) * diag(P) - P)
         .eq(hadamard(centering, P))
         .ge(0, by=[bound, schur_product(P=centering, Q=P)])
+    )
+
+
+_BOUNDS = "Schur's bounds for an entrywise product"
+
+
+def _by_products(larger: tuple[Term, Term], smaller: tuple[Term, Term]) -> Grounds:
+    """The entrywise product keeps the order of semidefinite factors."""
+    gaps = larger[0] - smaller[0], larger[1] - smaller[1]
+    unit = show(equal(hadamard(I(n), I(n)), I(n)))
+    return [unit, schur_product(P=gaps[0], Q=larger[1]), schur_product(P=smaller[0], Q=gaps[1])]
+
+
+@lemma(
+    _BOUNDS,
+    P >= 0,
+    Q >= 0,
+    eigmin(hadamard(P, Q)) >= eigmin(P) * eigmin(Q),
+    on=[eigmin(hadamard(P, Q))],
+    using=[diagonals, *SIGNS],
+)
+def hadamard_eigmin() -> Grounds:
+    least = eigmin(P) * eigmin(Q)
+    bound = show(
+        hadamard(P, Q) >= least * I(n), by=_by_products((P, Q), (eigmin(P) * I(n), eigmin(Q) * I(n)))
+    )
+    return [bound, law("eigmin-at-least", P=hadamard(P, Q), c=least)]
+
+
+@lemma(
+    _BOUNDS,
+    P >= 0,
+    Q >= 0,
+    eigmax(hadamard(P, Q)) <= eigmax(P) * eigmax(Q),
+    on=[eigmax(hadamard(P, Q))],
+    using=[diagonals, *SIGNS],
+)
+def hadamard_eigmax() -> Grounds:
+    most = eigmax(P) * eigmax(Q)
+    bound = show(hadamard(P, Q) <= most * I(n), by=_by_products((eigmax(P) * I(n), eigmax(Q) * I(n)), (P, Q)))
+    return [bound, law("eigmax-at-most", P=hadamard(P, Q), c=most)]
+
+
+@lemma(
+    "Fiedler's inequality", P > 0, hadamard(P, inv(P)) >= I(n), on=[hadamard(P, inv(P))], using=[diagonals]
+)
+def fiedler_inequality() -> Grounds:
+    product = hadamard(P, inv(P))
+    x = LeastEigenvector(product)
+    similar = sqrt(P) @ diag(x) @ inv(sqrt(P))
+    skew = similar - similar.T
+    length = (
+        calc(tr(diag(x) @ diag(x))).eq(tr(diag(x @ x.T)), by=law("diag-of-outer-product", v=x, y=x)).eq(1)
+    )
+    least = (
+        calc(eigmin(product))
+        .eq(tr(x.T @ product @ x))
+        .eq(tr(diag(x) @ P @ diag(x) @ inv(P)), by=hadamard_times_column(A=P, B=inv(P), z=x))
+        .eq(1 + tr(skew.T @ skew) / 2, by=[length, show(equal(inv(sqrt(P)) ** 2, inv(P)))])
+        .ge(1)
+    )
+    return (
+        calc(product)
+        .ge(eigmin(product) * I(n))
+        .ge(I(n), by=[least, law("scale", c=eigmin(product) - 1, P=I(n))])
     )

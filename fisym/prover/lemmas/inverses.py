@@ -1,9 +1,9 @@
 """Identities between inverses, and matrices that have one."""
 
-from fisym.logic.terms.nodes import Matrix
-from fisym.logic.terms.relations import equal, invertible
-from fisym.logic.terms.schema import A, D, P, Q, S, k, n, r
-from fisym.logic.terms.vocabulary import I, det, inv, sqrt
+from fisym.logic.terms.nodes import Matrix, Term
+from fisym.logic.terms.relations import Relation, equal, full_column_rank, invertible
+from fisym.logic.terms.schema import A, D, P, Q, S, X, c, k, n, r, v
+from fisym.logic.terms.vocabulary import I, Z, block, det, inv, sqrt, stack, tr
 from fisym.prover.derivations import Grounds, calc, show
 from fisym.prover.textbook import law, lemma
 
@@ -77,6 +77,31 @@ def push_through_plain() -> Grounds:
     return []
 
 
+_INFORMATION = A.T @ inv(P) @ A
+
+
+@lemma(
+    _WOODBURY,
+    *(P > 0, S > 0, full_column_rank(A), equal(A.T @ inv(P + A @ S @ A.T) @ A, inv(S + inv(_INFORMATION)))),
+    use="cited",
+    on=[inv(P + A @ S @ A.T)],
+    proper=[A, k],
+)
+def woodbury_compressed() -> Grounds:
+    return []
+
+
+@lemma(
+    "the Sherman–Morrison formula",
+    *(P > 0, c >= 0),
+    equal(inv(P + c * v @ v.T), inv(P) - c * inv(P) @ v @ v.T @ inv(P) / (1 + c * tr(v.T @ inv(P) @ v))),
+    on=[inv(P + c * v @ v.T)],
+    use="cited",
+)
+def sherman_morrison() -> Grounds:
+    return []
+
+
 @lemma(
     "the inverse of a product",
     *(invertible(P), invertible(Q), equal(inv(P @ Q), inv(Q) @ inv(P))),
@@ -87,9 +112,37 @@ def inverse_product() -> Grounds:
     return []
 
 
+@lemma(
+    "the inverse of a multiple",
+    invertible(c),
+    invertible(P),
+    equal(inv(c * P), inv(P) / c),
+    on=[inv(c * P)],
+    use="cited",
+    proper=[c],
+)
+def inverse_of_multiple() -> Grounds:
+    return calc(inv(c * P)).eq(inv(c * P) @ (c * P) @ inv(P) / c).eq(inv(P) / c)
+
+
 @lemma("the root of an invertible matrix", P > 0, invertible(sqrt(P)))
 def root_invertible() -> Grounds:
     return []
+
+
+_POLAR = P @ inv(sqrt(P.T @ P))
+
+
+@lemma(
+    "the polar factor is orthogonal",
+    *(invertible(P), equal(_POLAR @ _POLAR.T, I(n))),
+    on=[inv(sqrt(P.T @ P))],
+    use="always",
+    backwards=False,
+    proper=[n],
+)
+def polar_orthogonal() -> Grounds:
+    return [show(equal(_POLAR.T @ _POLAR, I(n))), law("one-sided", P=_POLAR.T, Q=_POLAR)]
 
 
 @lemma("an invertible matrix has a nonzero determinant", invertible(P), invertible(det(P)))
@@ -106,6 +159,41 @@ def identity_plus_product() -> Grounds:
         invertible(I(n) + sqrt(P) @ (sqrt(P) @ Q)),
         by=[symmetrized, law("swap-invertible", A=sqrt(P), D=sqrt(P) @ Q)],
     )
+
+
+_CORNER = "a corner of the inverse is the inverse of a Schur complement"
+y = Matrix("y", 1, n)
+_FIRST, _LAST = block([[X, y], [v, P]]), block([[P, v], [y, X]])
+
+
+def _corner(whole: Term, slot: Term) -> tuple[Relation, ...]:
+    entry = tr(slot.T @ inv(whole) @ slot)
+    return invertible(P), invertible(whole), equal(tr(X - y @ inv(P) @ v) * entry, 1)
+
+
+def _by_elimination(whole: Term, slot: Term, row: Term) -> Grounds:
+    """The row clears the rest of the matrix."""
+    complement, entry = X - y @ inv(P) @ v, slot.T @ inv(whole) @ slot
+    cleared = show(equal(complement @ slot.T, row @ whole))
+    product = calc(complement @ entry).eq(row @ whole @ inv(whole) @ slot, by=cleared).eq(I(1))
+    return (
+        calc(tr(complement) * tr(entry))
+        .eq(tr(complement @ entry))
+        .eq(1, by=[product, law("trace", P=complement @ entry - I(1))])
+    )
+
+
+_TOP, _BOTTOM = stack(I(1), Z(n, 1)), stack(Z(n, 1), I(1))
+
+
+@lemma(_CORNER, *_corner(_FIRST, _TOP), on=[inv(_FIRST)], backwards=False)
+def first_corner_of_inverse() -> Grounds:
+    return _by_elimination(_FIRST, _TOP, block([[I(1), -y @ inv(P)]]))
+
+
+@lemma(_CORNER, *_corner(_LAST, _BOTTOM), on=[inv(_LAST)], backwards=False)
+def last_corner_of_inverse() -> Grounds:
+    return _by_elimination(_LAST, _BOTTOM, block([[-y @ inv(P), I(1)]]))
 
 
 N = Matrix("N", n, r)

@@ -4,7 +4,7 @@ from fisym.logic.operators.eigenvalues import Eigenbasis
 from fisym.logic.terms.relations import equal, invertible, unequal
 from fisym.logic.terms.schema import P, Q, a, b, c, e, n
 from fisym.logic.terms.vocabulary import I, det, exp, inv, log, size, sqrt, tr
-from fisym.prover.derivations import Grounds, calc, show
+from fisym.prover.derivations import Grounds, calc, cases, show
 from fisym.prover.lemmas.eigenvalues import antisymmetry
 from fisym.prover.textbook import law, lemma
 
@@ -112,9 +112,19 @@ def exp_tangent() -> Grounds:
     return calc(exp(a) - exp(b) * (1 + a - b)).eq(exp(b) * (exp(a) / exp(b) - 1 - a + b)).ge(0, by=gap)
 
 
-@lemma(_EXPONENTS, equal(exp(a) * exp(-a), 1), on=[(exp(a), exp(-a))])
-def exp_negative() -> Grounds:
-    return [law("log-product", a=exp(a), b=exp(-a)), from_equal_logarithms(a=exp(a) * exp(-a), b=1)]
+@lemma(_EXPONENTS, equal(exp(a + b), exp(a) * exp(b)), use="cited")
+def exp_sum() -> Grounds:
+    return [law("log-product", a=exp(a), b=exp(b)), from_equal_logarithms(a=exp(a + b), b=exp(a) * exp(b))]
+
+
+@lemma(_EXPONENTS, equal(exp(0), 1), on=[exp(0)])
+def exp_zero() -> Grounds:
+    return from_equal_logarithms(a=exp(0), b=1)
+
+
+@lemma("exp undoes log", a > 0, equal(exp(log(a)), a), on=[exp(log(a))])
+def exp_of_log() -> Grounds:
+    return from_equal_logarithms(a=exp(log(a)), b=a)
 
 
 _LOG_DET = "log det A ≤ tr A − n"
@@ -197,4 +207,88 @@ def log_det_scale() -> Grounds:
             size(n) * log(c) + log(det(P)),
             by=[law("log-product", a=det(c * I(n)), b=det(P)), log_det_identity.at({c: c})],
         )
+    )
+
+
+@lemma(
+    "the geometric mean is at most the arithmetic mean",
+    *(P > 0, log(det(P)) <= size(n) * log(tr(P) / size(n))),
+    on=[(log(det(P)), log(tr(P)))],
+    backwards=False,
+)
+def log_det_mean() -> Grounds:
+    return log_det_scaled_bound(P=P, c=tr(P) / size(n))
+
+
+@lemma(
+    "the geometric mean is at most the arithmetic mean",
+    *(equal(size(n) * c, tr(P)), P > 0, c > 0, log(det(P)) <= size(n) * log(c)),
+    on=[(log(det(P)), log(c))],
+    backwards=False,
+)
+def log_det_below_mean() -> Grounds:
+    return log_det_scaled_bound(P=P, c=c)
+
+
+_MIXTURE = a * P + b * Q
+
+
+@lemma(
+    "log det is concave",
+    *(P > 0, Q > 0, a > 0, b >= 0, equal(a + b, 1), log(det(_MIXTURE)) >= a * log(det(P)) + b * log(det(Q))),
+    on=[(log(det(P)), log(det(Q)), log(det(_MIXTURE)))],
+    backwards=False,
+)
+def log_det_concave() -> Grounds:
+    gaps = [tr(inv(_MIXTURE) @ end) - size(n) - log(det(end)) + log(det(_MIXTURE)) for end in (P, Q)]
+    tangents = [log_det_tangent(P=end, Q=_MIXTURE) for end in (P, Q)]
+    unit = law("trace", P=inv(_MIXTURE) @ _MIXTURE - I(n))
+    return (
+        calc(log(det(_MIXTURE)) - a * log(det(P)) - b * log(det(Q)))
+        .eq(a * gaps[0] + b * gaps[1], by=unit)
+        .ge(0, by=[*tangents, law("scale", c=a, P=gaps[0]), law("scale", c=b, P=gaps[1])])
+    )
+
+
+_ONLY_AT_EQUALITY = "log det A = tr A − n only at A = I"
+_DISCREPANCY = tr(inv(Q) @ P) - size(n) - log(det(P)) + log(det(Q))
+
+
+@lemma(_ONLY_AT_EQUALITY, P > 0, log(det(P)) >= tr(P) - size(n), equal(P, I(n)), use="cited")
+def identity_by_log_det() -> Grounds:
+    """The bound for the root leaves a square to spare."""
+    gap, half = sqrt(P) - I(n), det(sqrt(P))
+    halved = calc(log(det(P))).eq(log(half * half)).eq(2 * log(half), by=law("log-product", a=half, b=half))
+    no_gap = show(tr(gap.T @ gap) <= 0, by=[halved, log_det_below(P=sqrt(P))])
+    return [no_gap, law("vanishing", P=I(n), A=gap)]
+
+
+@lemma(
+    _ONLY_AT_EQUALITY,
+    *(P > 0, Q > 0, _DISCREPANCY <= 0, equal(P, Q)),
+)
+def equal_by_discrepancy() -> Grounds:
+    ratio = inv(sqrt(Q)) @ P @ inv(sqrt(Q))
+    product = show(equal(det(ratio) * det(Q), det(P)))
+    logs = show(
+        equal(log(det(ratio)), log(det(P)) - log(det(Q))),
+        by=[product, law("log-product", a=det(ratio), b=det(Q))],
+    )
+    traces = show(equal(tr(ratio), tr(inv(Q) @ P)))
+    unit = show(equal(ratio, I(n)), by=[logs, traces, identity_by_log_det(P=ratio)])
+    return calc(P).eq(sqrt(Q) @ ratio @ sqrt(Q)).eq(Q, by=unit)
+
+
+@lemma(
+    _ONLY_AT_EQUALITY,
+    *(P > 0, Q > 0, unequal(P, Q), _DISCREPANCY > 0),
+    on=[(log(det(P)), log(det(Q)))],
+    backwards=False,
+)
+def log_det_tangent_strict() -> Grounds:
+    length = tr((P - Q).T @ (P - Q))
+    apart = show(length > 0, by=law("nonzero-square", A=P - Q))
+    absurd = calc(1).eq(length / length, by=apart).eq(0, by=equal_by_discrepancy(P=P, Q=Q))
+    return cases(
+        _DISCREPANCY > 0, on=_DISCREPANCY > 0, if_true=[], if_false=calc(_DISCREPANCY).eq(1, by=absurd).gt(0)
     )

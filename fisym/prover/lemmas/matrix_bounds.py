@@ -1,5 +1,6 @@
 """Named bounds on determinants and traces."""
 
+from fisym.logic.operators.eigenvalues import Eigenbasis
 from fisym.logic.terms.nodes import Matrix
 from fisym.logic.terms.relations import diagonal, equal, symmetric
 from fisym.logic.terms.schema import A, C, P, Q, S, c, e, k, n
@@ -14,7 +15,6 @@ from fisym.logic.terms.vocabulary import (
     frobenius,
     inv,
     log,
-    ones,
     pinv,
     size,
     sqrt,
@@ -49,6 +49,11 @@ def eigmax_above_mean() -> Grounds:
     return eigmin_below_mean(P=-P)
 
 
+@lemma("the trace bounds every eigenvalue", P >= 0, eigmax(P) <= tr(P), on=[eigmax(P)], proper=[P])
+def eigmax_below_trace() -> Grounds:
+    return [law("trace-bound", P=P), eigenvalues.eigmax_at_most(P=P, c=tr(P))]
+
+
 @lemma(_HADAMARD, P > 0, det(P) <= det(diag(P)), use="cited", using=[logarithms.log_one])
 def hadamard_definite() -> Grounds:
     definite = show(diag(P) > 0, by=diag_definite(P=P))
@@ -70,6 +75,17 @@ def hadamard_inequality() -> Grounds:
         on=det(P) > 0,
         if_true=[regular, hadamard_definite(P=P)],
         if_false=show(det(diag(P)) >= 0, by=diag_semidefinite(P=P)),
+    )
+
+
+@lemma(_HADAMARD, P > 0, det(P) >= det(inv(diag(inv(P)))), on=[det(inv(diag(inv(P))))], using=[diag_definite])
+def hadamard_for_inverse() -> Grounds:
+    whole, entries = det(inv(P)), det(diag(inv(P)))
+    return (
+        calc(det(inv(diag(inv(P)))))
+        .eq(1 / entries)
+        .le(1 / whole, by=[hadamard_definite(P=inv(P)), law("inverse-order", P=entries, Q=whole)])
+        .eq(det(P))
     )
 
 
@@ -158,6 +174,17 @@ def det_of_shifted_product() -> Grounds:
     )
 
 
+@lemma("Sylvester's determinant identity", P > 0, Q > 0, det(I(n) + P @ Q) > 1)
+def det_of_shifted_product_strict() -> Grounds:
+    similar = sqrt(P) @ Q @ sqrt(P)
+    return (
+        calc(det(I(n) + P @ Q))
+        .eq(det(I(n) + similar), by=law("sylvester", A=sqrt(P), D=sqrt(P) @ Q))
+        .ge(1 + det(similar), by=[law("det-order", P=I(n), Q=similar), law("det-identity")])
+        .gt(1)
+    )
+
+
 @lemma(
     "log det A ≤ tr A − n",
     P > 0,
@@ -231,45 +258,80 @@ def least_residual() -> Grounds:
     return [squares, law("root-order", P=frobenius(_RESIDUAL), Q=frobenius(_LEAST_RESIDUAL))]
 
 
-@lemma(_HADAMARD, P >= 0, equal(diag(P), I(n)), det(P) <= 1)
-def correlation_determinant() -> Grounds:
-    unit = show(equal(det(diag(P)), 1), by=law("det-identity"))
-    return [unit, hadamard_inequality(P=P)]
-
-
-_TOTAL = tr(ones(n).T @ P @ ones(n))
-
-
-@lemma("Cauchy–Schwarz", P > 0, size(n) >= 2, size(n) * tr(P) > _TOTAL, on=[_TOTAL], using=SIGNS)
-def total_below_trace_strict() -> Grounds:
-    centring, gap = size(n) * I(n) - ones(n) @ ones(n).T, P - eigmin(P) * I(n)
-    form = show(tr(centring @ gap @ centring) >= 0, by=law("congruence", P=gap, A=centring))
-    room = show(size(n) - 1 > 0)
-    return (
-        calc(size(n) * tr(P) - _TOTAL)
-        .eq(tr(centring @ gap @ centring) / size(n) + eigmin(P) * size(n) * (size(n) - 1))
-        .gt(0, by=[form, room])
+@lemma(
+    "the product of the 1 + λ is at least 1 plus their sum",
+    diagonal(P),
+    P >= 0,
+    det(I(n) + P) >= 1 + tr(P),
+    use="cited",
+)
+def det_of_shifted_diagonal() -> Grounds:
+    """The logarithm lies above its chord from 1 to 1 + tr P, and each entry lies between these."""
+    shifted, whole, entry = I(n) + P, 1 + tr(P), P[e, e]
+    chord = -log(whole) / tr(P) * P
+    signs = [show(entry >= 0), show(entry <= tr(P), by=law("entry-below-trace", P=P, e=e))]
+    tangents = (
+        show(
+            gap * weight >= 0,
+            by=[*signs, law("log-tangent", a=end, b=1 + entry), law("scale", c=weight, P=gap)],
+        )
+        for end, weight in ((whole, entry), (1, tr(P) - entry))
+        for gap in [end / (1 + entry) - 1 - log(end) + log(1 + entry)]
+    )
+    concave = show(tr(P) * log(1 + entry) >= entry * log(whole), by=[*tangents, law("log-one")])
+    weights = show(diagonal(inv(shifted)))
+    each = (
+        calc(log(inv(shifted)[e, e]))
+        .eq(log(1 / (1 + entry)), by=show(equal(inv(shifted)[e, e], 1 / (1 + entry))))
+        .eq(-log(1 + entry), by=law("log-reciprocal", a=1 + entry))
+        .le(
+            chord[e, e],
+            by=[concave, law("scale", c=1 / tr(P), P=tr(P) * log(1 + entry) - entry * log(whole))],
+        )
+    )
+    logs = (
+        calc(-log(det(shifted)))
+        .eq(log(1 / det(shifted)), by=law("log-reciprocal", a=det(shifted)))
+        .eq(log(det(inv(shifted))), by=show(equal(det(inv(shifted)), 1 / det(shifted))))
+        .le(-log(whole), by=[weights, each, law("log-det-diagonal", P=inv(shifted), Q=chord, e=e)])
+    )
+    return cases(
+        det(shifted) >= whole,
+        on=tr(P) > 0,
+        if_true=[logs, from_logarithms(a=det(shifted), b=whole)],
+        if_false=[law("det-order", P=I(n), Q=P), law("det-identity"), law("det-sign", P=P)],
     )
 
 
-_OUTER, _INNER = A @ A.T + c * I(n), A.T @ A + c * I(k)
+@lemma(
+    "the product of the 1 + λ is at least 1 plus their sum", P >= 0, det(I(n) + P) >= 1 + tr(P), use="cited"
+)
+def det_above_trace() -> Grounds:
+    basis = Eigenbasis(P)
+    spectrum = basis.T @ P @ basis
+    back = show(equal(basis @ basis.T, I(n)), by=law("one-sided", P=basis.T, Q=basis))
+    return (
+        calc(det(I(n) + P))
+        .eq(det(I(n) + P @ basis @ basis.T), by=back)
+        .eq(det(I(n) + spectrum), by=law("sylvester", A=P @ basis, D=basis.T))
+        .ge(1 + tr(spectrum), by=det_of_shifted_diagonal(P=spectrum))
+        .eq(1 + tr(P), by=back)
+    )
 
 
 @lemma(
-    "Sylvester's determinant identity",
-    *(c > 0, equal(log(det(_OUTER)), (size(n) - size(k)) * log(c) + log(det(_INNER)))),
-    on=[(log(det(_OUTER)), log(det(_INNER)))],
-    proper=[A, c],
+    "the determinant grows at least as its tangent",
+    *(P > 0, Q >= P, det(Q) >= det(P) * (1 + tr(inv(P) @ (Q - P)))),
+    use="cited",
 )
-def log_det_shifted_gram() -> Grounds:
-    outer, inner = I(n) + A @ A.T / c, I(k) + A.T @ A / c
-    swapped = show(equal(det(outer), det(inner)), by=law("sylvester", A=A / c, D=A.T))
-    return [
-        show(equal(log(det(outer)), log(det(inner))), by=swapped),
-        *(
-            calc(log(det(whole)))
-            .eq(log(det(c * part)), by=show(equal(det(whole), det(c * part))))
-            .eq(size(part.size[0]) * log(c) + log(det(part)), by=logarithms.log_det_scale(c=c, P=part))
-            for whole, part in ((_OUTER, outer), (_INNER, inner))
-        ),
-    ]
+def det_above_tangent() -> Grounds:
+    half = inv(sqrt(P))
+    growth = half @ (Q - P) @ half
+    gap = det(I(n) + growth) - 1 - tr(growth)
+    sign = show(growth >= 0, by=law("congruence", P=Q - P, A=half))
+    return (
+        calc(det(Q))
+        .eq(det(P) * det(I(n) + growth))
+        .ge(det(P) * (1 + tr(growth)), by=[sign, det_above_trace(P=growth), law("scale", c=det(P), P=gap)])
+        .eq(det(P) * (1 + tr(inv(P) @ (Q - P))))
+    )

@@ -57,7 +57,7 @@ def norm_scale() -> Grounds:
     return [eigmin_scale(P=-(A.T @ A), c=c**2), law("root-unique", P=norm(c * A), Q=absolute(c) * norm(A))]
 
 
-@lemma(_PRODUCT, frobenius(A @ C) <= norm(A) * frobenius(C), use="cited", using=_SIGNS)
+@lemma(_PRODUCT, frobenius(A @ C) <= norm(A) * frobenius(C), using=_SIGNS)
 def frobenius_image() -> Grounds:
     gap = norm(A) ** 2 * I(k) - A.T @ A
     squares = show(tr(C.T @ gap @ C) >= 0, by=[norm_bound(A=A), law("congruence", P=gap, A=C)])
@@ -81,6 +81,18 @@ def norm_product() -> Grounds:
         .le((norm(A) * norm(C)) ** 2 * I(C.size[1]), by=norm_bound(A=C))
     )
     return [squares, norm_at_most(A=A @ C, c=norm(A) * norm(C))]
+
+
+@lemma(_PRODUCT, frobenius(A @ C) <= frobenius(A) * norm(C), using=_SIGNS)
+def frobenius_preimage() -> Grounds:
+    return [frobenius_image(A=C.T, C=A.T), norm_transpose(A=C)]
+
+
+@lemma(_PRODUCT, frobenius(A @ C) <= frobenius(A) * frobenius(C), using=_SIGNS)
+def frobenius_product() -> Grounds:
+    gap = frobenius(A) ** 2 * I(k) - A.T @ A
+    squares = show(tr(C.T @ gap @ C) >= 0, by=[law("trace-bound", P=A.T @ A), law("congruence", P=gap, A=C)])
+    return [squares, law("root-order", P=frobenius(A) * frobenius(C), Q=frobenius(A @ C))]
 
 
 @lemma("Cauchy–Schwarz", tr(A.T @ B) <= frobenius(A) * frobenius(B), use="cited")
@@ -193,6 +205,23 @@ def contraction() -> Grounds:
         .gt(0, by=symmetric_part_bound(P=P))
     )
     return [gram, law("rank-factor", A=rest.T, C=rest)]
+
+
+@lemma(
+    "the Neumann series",
+    *(norm(P) < 1, norm(inv(I(n) - P)) <= 1 / (1 - norm(P))),
+    on=[(norm(P), norm(inv(I(n) - P)))],
+    using=_SIGNS,
+)
+def neumann_bound() -> Grounds:
+    inverse, room = inv(I(n) - P), 1 - norm(P)
+    bound = (
+        calc(norm(inverse))
+        .eq(norm(I(n) + P @ inverse), by=contraction(P=P))
+        .le(norm(I(n)) + norm(P @ inverse), by=norm_triangle(A=I(n), B=P @ inverse))
+        .le(1 + norm(P) * norm(inverse), by=[norm_at_most(A=I(n), c=1), norm_product(A=P, C=inverse)])
+    )
+    return [contraction(P=P), bound, law("scale", c=1 / room, P=1 - room * norm(inverse))]
 
 
 @lemma(_PRODUCT, invertible(P), norm(P) * norm(inv(P)) >= 1, on=[(norm(P), norm(inv(P)))], using=_SIGNS)

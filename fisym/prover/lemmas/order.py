@@ -1,8 +1,8 @@
 """The order of symmetric matrices: inverses, Schur complements, and the inequalities of least squares."""
 
 from fisym.logic.terms.relations import equal, full_column_rank
-from fisym.logic.terms.schema import A, B, D, P, Q, S, k, n
-from fisym.logic.terms.vocabulary import I, Z, block, inv, size, tr
+from fisym.logic.terms.schema import A, B, D, P, Q, S, a, b, c, k, n
+from fisym.logic.terms.vocabulary import I, Z, block, inv, size, sqrt, tr
 from fisym.prover.derivations import Grounds, calc, show
 from fisym.prover.textbook import law, lemma
 
@@ -31,6 +31,37 @@ def inverse_above() -> Grounds:
 @lemma(_REVERSES, P > 0, Q > 0, inv(Q) <= P, inv(P) <= Q)
 def inverse_below() -> Grounds:
     return calc(inv(P)).le(inv(inv(Q)), by=inverse_order(P=P, Q=inv(Q))).eq(Q)
+
+
+@lemma(_REVERSES, c > 0, Q > 0, c * P >= Q, inv(P) <= c * inv(Q), proper=[c])
+def inverse_order_scaled() -> Grounds:
+    definite = calc(P).ge(Q / c, by=law("scale", c=1 / c, P=c * P - Q)).gt(0)
+    order = inverse_order(P=P, Q=Q / c)
+    return [
+        definite,
+        calc(inv(P)).le(inv(Q / c), by=[definite, order, law("scale", c=1 / c, P=c * P - Q)]).eq(c * inv(Q)),
+    ]
+
+
+_PENCIL, _HALF = a * P + b * I(n), inv(sqrt(P))
+
+
+@lemma(_REVERSES, P > 0, _PENCIL >= 0, a * I(n) + b * inv(P) >= 0, use="cited")
+def inverse_pencil() -> Grounds:
+    return (
+        calc(a * I(n) + b * inv(P))
+        .eq(_HALF @ _PENCIL @ _HALF)
+        .ge(0, by=law("congruence", P=_PENCIL, A=_HALF))
+    )
+
+
+@lemma(_REVERSES, P > 0, _PENCIL > 0, a * I(n) + b * inv(P) > 0, use="cited")
+def inverse_pencil_strict() -> Grounds:
+    return (
+        calc(a * I(n) + b * inv(P))
+        .eq(_HALF @ _PENCIL @ _HALF)
+        .gt(0, by=law("congruence-strict", P=_PENCIL, A=_HALF))
+    )
 
 
 _BLOCKS, _COMPLEMENT = block([[P, A], [A.T, S]]), S - A.T @ inv(P) @ A

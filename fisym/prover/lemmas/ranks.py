@@ -258,8 +258,3 @@ def idempotent_trace_sign() -> Grounds:
 @lemma("the trace of an idempotent is its rank", equal(P @ P, P), tr(P) <= size(n))
 def idempotent_trace_bound() -> Grounds:
     return idempotent_trace_sign(P=I(n) - P)
-
-
-@lemma("independent columns are at most as many as the rows", full_column_rank(A), size(k) <= size(n))
-def columns_below_rows() -> Grounds:
-    return [rank_full(A=A), rank_below_rows(A=A)]

@@ -67,6 +67,32 @@ def eigmin_inverse() -> Grounds:
     return [twice]
 
 
+@lemma(
+    _INVERSE,
+    P > 0,
+    c >= 0,
+    equal(eigmax(c * inv(P)), c / eigmin(P)),
+    on=[eigmax(c * inv(P))],
+    proper=[c],
+    using=SIGNS,
+)
+def eigmax_scaled_inverse() -> Grounds:
+    return [eigmin_scale(P=-inv(P), c=c), eigmax_inverse(P=P)]
+
+
+@lemma(
+    _INVERSE,
+    P > 0,
+    c >= 0,
+    equal(eigmin(c * inv(P)), c / eigmax(P)),
+    on=[eigmin(c * inv(P))],
+    proper=[c],
+    using=SIGNS,
+)
+def eigmin_scaled_inverse() -> Grounds:
+    return [eigmin_scale(P=inv(P), c=c), eigmin_inverse(P=P)]
+
+
 @lemma(_POWER, P >= 0, equal(eigmin(P @ P), eigmin(P) ** 2), on=[eigmin(P @ P)], proper=[P], using=SIGNS)
 def eigmin_square() -> Grounds:
     least, gap = eigmin(P), P - eigmin(P) * I(n)
@@ -233,6 +259,35 @@ def eigmin_thin() -> Grounds:
     return [eigmin_low_rank_update(P=zero, A=A, D=D), eigmax_at_most(P=zero, c=0)]
 
 
+@lemma(
+    "a thin product is singular",
+    *(size(k) < size(n), A @ D >= 0, equal(eigmin(A @ D), 0)),
+    on=[eigmin(A @ D)],
+    proper=[A, D],
+    using=SIGNS,
+)
+def eigmin_thin_semidefinite() -> Grounds:
+    return [law("symmetric", P=A @ D), eigmin_thin(A=A, D=D), antisymmetry(c=eigmin(A @ D))]
+
+
+_COMPRESSED, _ROOTED = A.T @ P @ A, sqrt(P) @ A
+
+
+@lemma(
+    _GRAMS,
+    *(P >= 0, equal(eigmax(_COMPRESSED), eigmax(_ROOTED @ _ROOTED.T))),
+    on=[(sqrt(P), eigmax(_COMPRESSED))],
+    proper=[A],
+    backwards=False,
+)
+def eigmax_weighted_grams() -> Grounds:
+    return (
+        calc(eigmax(_COMPRESSED))
+        .eq(eigmax(_ROOTED.T @ _ROOTED))
+        .eq(eigmax(_ROOTED @ _ROOTED.T), by=eigmax_grams(A=_ROOTED))
+    )
+
+
 _RATIO, _PENCIL = "the extremes of a ratio of quadratic forms", U.T @ P @ U
 
 
@@ -261,26 +316,36 @@ _UNDONE = show(equal(inv(sqrt(P)) @ inv(sqrt(P)), inv(P)))
 
 
 @lemma(
-    _RATIO, P > 0, eigmin(_PENCIL) * inv(P) <= U @ U.T, on=[eigmin(_PENCIL)], proper=[U, P], backwards=False
+    _GRAMS,
+    *(P >= 0, equal(eigmin(_PENCIL), eigmin(_HALF @ _HALF.T))),
+    on=[(sqrt(P), eigmin(_PENCIL))],
+    proper=[U],
+    backwards=False,
 )
-def inverse_ratio_below() -> Grounds:
-    same = (
+def eigmin_weighted_grams() -> Grounds:
+    return (
         calc(eigmin(_PENCIL))
         .eq(eigmin(_HALF.T @ _HALF))
         .eq(eigmin(_HALF @ _HALF.T), by=eigmin_grams(P=_HALF))
     )
-    bound: Grounds = [same, law("eigmin-bound", P=_HALF @ _HALF.T)]
+
+
+@lemma(
+    _RATIO, P > 0, eigmin(_PENCIL) * inv(P) <= U @ U.T, on=[eigmin(_PENCIL)], proper=[U, P], backwards=False
+)
+def inverse_ratio_below() -> Grounds:
+    bound: Grounds = [eigmin_weighted_grams(P=P, U=U), law("eigmin-bound", P=_HALF @ _HALF.T)]
     return [_UNDONE, _without_roots(_HALF @ _HALF.T, eigmin(_PENCIL) * I(n), bound)]
 
 
 @lemma(
-    _RATIO, P > 0, eigmax(_PENCIL) * inv(P) >= U @ U.T, on=[eigmax(_PENCIL)], proper=[U, P], backwards=False
+    _RATIO,
+    P > 0,
+    eigmax(_COMPRESSED) * inv(P) >= A @ A.T,
+    on=[eigmax(_COMPRESSED)],
+    proper=[A, P],
+    backwards=False,
 )
 def inverse_ratio_above() -> Grounds:
-    same = (
-        calc(eigmax(_PENCIL))
-        .eq(eigmax(_HALF.T @ _HALF))
-        .eq(eigmax(_HALF @ _HALF.T), by=eigmax_grams(A=_HALF))
-    )
-    bound: Grounds = [same, eigmax_bound(P=_HALF @ _HALF.T)]
-    return [_UNDONE, _without_roots(eigmax(_PENCIL) * I(n), _HALF @ _HALF.T, bound)]
+    bound: Grounds = [eigmax_weighted_grams(P=P, A=A), eigmax_bound(P=_ROOTED @ _ROOTED.T)]
+    return [_UNDONE, _without_roots(eigmax(_COMPRESSED) * I(n), _ROOTED @ _ROOTED.T, bound)]

@@ -1,5 +1,7 @@
 """Equations that follow from rank and from the order of the real numbers."""
 
+from itertools import product
+
 from fisym.logic.kernel.polynomials import Poly, identity
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE, ZERO
@@ -7,6 +9,8 @@ from fisym.prover.algebra import is_square
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal
 from fisym.prover.words import distinct, stems, subwords, words_in
+
+_MOST_WEIGHTS = 3
 
 
 def cancel(prover: Prover, goal: Goal) -> None:
@@ -41,6 +45,27 @@ def vanishing_squares(prover: Prover, goal: Goal) -> None:
                 vanish(prover, sign, frame, by_order=frame in whole or frame.constant == 1)
     if is_square(goal.rest) and (own := prover.sign(goal.rest, False, 1)):
         vanish(prover, own, identity(goal.rest.shape[0]), by_order=True)
+
+
+def vanishing_weighted_squares(prover: Prover, goal: Goal) -> Fact | None:
+    """tr G'PGS <= 0 gives G = 0 for definite P and S."""
+    algebra, gap = prover.algebra, goal.poly
+    stated = [
+        fact.poly
+        for fact in prover.having(ZERO, SEMIDEFINITE)
+        if fact.rule == "assume" and fact.poly.is_scalar
+    ]
+    letters = dict.fromkeys("".join(words_in(prover, *stated)))
+    signs = [sign for letter in letters if (sign := prover.sign(algebra.word(letter), True, 0))]
+    for middle, weight in product(signs[:_MOST_WEIGHTS], repeat=2):
+        if (middle.poly.shape[0], weight.poly.shape[0]) == gap.shape:
+            square = algebra.alphabet.trace(algebra.transpose(gap) @ middle.poly @ gap @ weight.poly)
+            if bound := prover.glance(-square, False):
+                weak = algebra.weak(bound)
+                return algebra.law(
+                    "weighted-vanishing", middle, weight, weak, P=middle.poly, S=weight.poly, A=gap
+                )
+    return None
 
 
 def empty_corners(prover: Prover, goal: Goal) -> None:

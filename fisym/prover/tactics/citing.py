@@ -2,23 +2,24 @@
 
 from collections.abc import Iterator
 
-from fisym.logic.kernel.polynomials import Poly
+from fisym.logic.kernel.polynomials import Poly, number
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE, ZERO
 from fisym.logic.terms.nodes import Sum
 from fisym.logic.terms.operation import Operation
-from fisym.prover.algebra import monomials
+from fisym.prover.algebra import monomials, scalar
 from fisym.prover.inequalities.squares import Squares
+from fisym.prover.patterns import reading
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal
 from fisym.prover.tactics import indices
 from fisym.prover.unfolding import unfolded
 
 
-def by_a_lemma(prover: Prover, goal: Goal) -> Fact | None:
-    """The goal has the form of a lemma's conclusion."""
+def by_a_lemma(prover: Prover, goal: Goal, plainly: bool = False) -> Fact | None:
+    """The goal has the form of a lemma's conclusion, whose hypotheses may have to hold `plainly`."""
     lemmas = prover.library.searched if goal.effort else prover.library.always
-    return prover.matcher.backwards(lemmas, (goal.predicate, goal.arguments), goal.effort)
+    return prover.matcher.backwards(lemmas, (goal.predicate, goal.arguments), 0 if plainly else goal.effort)
 
 
 def with_triggered_lemmas(prover: Prover, goal: Goal, plainly: bool = False) -> Fact | None:
@@ -29,8 +30,18 @@ def with_triggered_lemmas(prover: Prover, goal: Goal, plainly: bool = False) -> 
     lemmas = prover.library.searched
     if goal.predicate != ZERO:
         # At first, leave out the lemmas about diag and the like that only a hypothesis mentions.
-        absent = indices.OPERATORS - prover.algebra.kinds_in(goal.poly)
-        lemmas = [lemma for lemma in lemmas if any(map(absent.isdisjoint, lemma.trigger_operators))]
+        kinds = prover.algebra.kinds_in(goal.poly)
+        absent, rare = indices.OPERATORS - kinds, kinds & {"determinant", "eigmin"}
+        lemmas = [
+            lemma
+            for lemma in lemmas
+            if any(absent.isdisjoint(group) or rare & group for group in lemma.trigger_operators)
+        ]
+    if not goal.strict:
+        # What makes a bound strict is seldom true, and costly to look for.
+        lemmas = [
+            lemma for lemma in lemmas if lemma.use == "always" or reading(lemma.conclusion)[0] != DEFINITE
+        ]
     found = prover.matcher.forwards(lemmas, 0 if plainly else goal.effort - 1, *goal.arguments)
     if not found or goal.predicate not in (SEMIDEFINITE, DEFINITE):
         return prover.known.get((goal.predicate, goal.arguments))
@@ -39,16 +50,27 @@ def with_triggered_lemmas(prover: Prover, goal: Goal, plainly: bool = False) -> 
 
 
 def by_a_shortcut(prover: Prover, goal: Goal, effort: int = 1) -> Fact | None:
-    """By an identity such as Woodbury's, one side is a single letter, which may be easy to bound."""
-    for place, side in enumerate(prover.structure.sides_of(goal.poly) or [goal.poly]):
-        spelled = unfolded(prover.algebra, side) if prover.unfolding else side
+    """By an identity such as Woodbury's, a part of the goal is one letter, which may be easy to bound."""
+    for part, multiple in _parts(prover, goal.poly):
+        spelled = unfolded(prover.algebra, part) if prover.unfolding else part
         for instance in _shortenings(prover, spelled):
             prover.learn(instance)
             letter = next(term for term in monomials(instance.poly) if prover.algebra.lone_letter(term))
-            form = goal.poly + side - letter if place else goal.poly - side + letter
-            if sign := prover.afresh().sign(form, goal.strict, effort):
+            if sign := prover.afresh().sign(
+                goal.poly + (letter - part).scaled(multiple), goal.strict, effort
+            ):
                 return prover.transport(sign, goal.poly)
     return None
+
+
+def _parts(prover: Prover, goal: Poly) -> list[tuple[Poly, Poly]]:
+    """Its sides, and the abbreviations among its terms, each with the multiple of it that the goal has."""
+    sides = zip(prover.structure.sides_of(goal) or [goal], (1, -1), strict=False)
+    parts = [(side, number(sign)) for side, sign in sides]
+    for (word, scalars), value in goal.terms.items():
+        if len(word) == 1 and prover.algebra.letters[word].kind == "named":
+            parts.append((prover.algebra.word(word), scalar(scalars, value)))
+    return list(dict.fromkeys(parts))
 
 
 def _shortenings(prover: Prover, poly: Poly) -> Iterator[Fact]:

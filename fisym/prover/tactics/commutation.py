@@ -7,7 +7,7 @@ from fisym.logic.kernel.polynomials import Poly, identity, number
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import INJECTIVE, SEMIDEFINITE
 from fisym.logic.terms.nodes import Coordinate
-from fisym.prover.algebra import is_square, scalar
+from fisym.prover.algebra import is_square, product, scalar, scalar_product
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal
 
@@ -87,8 +87,11 @@ def _column(prover: Prover, fact: Fact, coordinate: Poly) -> None:
     if letter and letter.kind == "diagonal":
         return  # Its own law says more.
     prover.equations.add(algebra.law("diagonal-column", fact, P=fact.poly, e=coordinate))
-    inner = diagonal(prover, letter.arguments[0]) if letter and letter.kind == "inverse" else None
-    if inner and (rank := prover.scope.existence(INJECTIVE, inner.poly)):
+    inner = diagonal(prover, letter.arguments[0]) if letter and letter.kind in ("inverse", "root") else None
+    if inner and letter and letter.kind == "root":
+        if sign := prover.scope.existence(SEMIDEFINITE, inner.poly):
+            prover.equations.add(algebra.law("root-entry", inner, sign, P=inner.poly, e=coordinate))
+    elif inner and (rank := prover.scope.existence(INJECTIVE, inner.poly)):
         nonzero = algebra.law("entry-invertible", inner, rank, P=inner.poly, e=coordinate)
         prover.equations.invert(nonzero)
         prover.equations.add(algebra.law("inverse-column", inner, rank, nonzero, P=inner.poly, e=coordinate))
@@ -105,6 +108,25 @@ def one_sided_inverses(prover: Prover, goal: Goal) -> None:
             for left, right in _factorings_of_identity(prover, equation):
                 if fact := equations.vanishing(left @ right - identity(left.shape[0])):
                     equations.add(algebra.law("one-sided", fact, P=left, Q=right))
+
+
+def by_rotating_a_product(prover: Prover, goal: Goal) -> None:
+    """X⁻¹ = AB for square factors, if BXA = I."""
+    algebra = prover.algebra
+    for sides in [sides for sides in prover.structure.sides if sides[0] - sides[1] == goal.poly]:
+        for inverse, other in (sides, sides[::-1]):
+            letter, (scalars, factors) = algebra.lone_letter(inverse), prover.structure.factoring(other)
+            if not (
+                letter and letter.kind == "inverse" and len(factors) > 1 and all(map(is_square, factors))
+            ):
+                continue
+            for cut in range(1, len(factors)):
+                first = product(factors[:cut]).scaled(scalar_product(scalars))
+                rest = product([*factors[cut:], letter.arguments[0]])
+                if undone := prover.zero(rest @ first - identity(first.shape[0])):
+                    whole = algebra.law("one-sided", undone, P=rest, Q=first)
+                    prover.learn(algebra.times(None, whole, inverse))
+                    return
 
 
 def _factorings_of_identity(prover: Prover, equation: Poly) -> list[tuple[Poly, Poly]]:

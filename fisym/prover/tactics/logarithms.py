@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import lcm
+from math import gcd, lcm
 from typing import TYPE_CHECKING
 
-from fisym.logic.kernel.polynomials import Poly, number
+from fisym.logic.kernel.polynomials import Monomial, Poly, identity, number
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, ZERO
 from fisym.prover.algebra import scalar, split_by_sign
@@ -30,22 +30,48 @@ def split_products(prover: "Prover", goal: Goal) -> None:
                 _product(prover, factors)
 
 
+def split_exponentials(prover: "Prover", goal: Goal) -> None:
+    """Each exponential is a product of powers of a few, one for each monomial of the exponents."""
+    algebra = prover.algebra
+    letters = prover.equations.of_kind("exp")
+    exponents = [algebra.letters[letter].arguments[0] for letter in letters]
+    if not (letters and prover.is_new(split_exponentials, *letters)):
+        return
+    units: dict[Monomial, Fraction] = {}
+    for monomial, value in (term for exponent in exponents for term in exponent.terms.items()):
+        unit, size = units.get(monomial, Fraction(0)), Fraction(value)
+        units[monomial] = Fraction(
+            gcd(unit.numerator, size.numerator), lcm(unit.denominator, size.denominator)
+        )
+    for exponent in exponents if len(letters) > 1 else ():
+        counts = {monomial: int(value / units[monomial]) for monomial, value in exponent.terms.items()}
+        if sum(map(abs, counts.values())) > _MOST_FACTORS:
+            continue
+        for monomial, count in counts.items():
+            step = scalar(monomial[1], units[monomial] if count > 0 else -units[monomial])
+            if count < 0:
+                prover.learn(algebra.law("exp-sum", a=step, b=-step))
+                prover.learn(algebra.law("exp-zero"))
+            for _ in range(abs(count)):
+                exponent -= step
+                if exponent.terms:
+                    prover.learn(algebra.law("exp-sum", a=exponent, b=step))
+    prover.tried.add((split_exponentials, *prover.equations.of_kind("exp")))
+
+
 def by_one_logarithm(prover: "Prover", goal: Goal) -> Fact | None:
     """A goal that only adds and subtracts logarithms compares two products."""
     algebra = prover.algebra
     if "log" not in algebra.kinds or not (form := prover.normal(goal.rest)).is_scalar or not form.terms:
         return None
-    if not all(len(scalars) == 1 and algebra.letters[scalars].kind == "log" for _, scalars in form.terms):
-        return None
     multiple = lcm(*[value.denominator for value in form.terms.values()])
     if multiple * sum(max(value, -value) for value in form.terms.values()) > _MOST_FACTORS:
         return None
+    has_one = any(algebra.letters[letter].kind == "log" for _, scalars in form.terms for letter in scalars)
+    if not (has_one and all(_is_a_logarithm(prover, scalars) for _, scalars in form.terms)):
+        return None
     sides = [
-        [
-            algebra.letters[s].arguments[0]
-            for (_, s), v in side.terms.items()
-            for _ in range(int(v * multiple))
-        ]
+        [_antilogarithm(prover, s) for (_, s), v in side.terms.items() for _ in range(int(v * multiple))]
         for side in split_by_sign(form)
     ]
     larger, smaller = (_product(prover, factors) for factors in sides)
@@ -64,14 +90,40 @@ def by_one_logarithm(prover: "Prover", goal: Goal) -> Fact | None:
     return prover.transport(algebra.scale(Fraction(1, multiple), ordered), goal.poly)
 
 
-def by_taking_logarithms(prover: "Prover", goal: Goal) -> Fact | None:
-    """For two positive products with an exponential among their factors."""
+def _is_a_logarithm(prover: "Prover", scalars: str) -> bool:
+    """log c is one, and so is n log c. Among exponentials, so is anything else."""
+    kinds = sorted(prover.algebra.letters[letter].kind for letter in scalars)
+    if kinds == ["dimension", "log"]:
+        return prover.library.by_name["log-det-scale"] in prover.library.matched
+    return kinds == ["log"] or ("log" not in kinds and bool(prover.equations.of_kind("exp")))
+
+
+def _antilogarithm(prover: "Prover", scalars: str) -> Poly:
     algebra = prover.algebra
-    if "exp" not in algebra.kinds or not (form := prover.normal(goal.rest)).is_scalar:
+    letters = {algebra.letters[letter].kind: algebra.letters[letter] for letter in scalars}
+    if "log" not in letters:
+        prover.matcher.notice(
+            algebra.alphabet.apply("log", value := algebra.alphabet.apply("exp", scalar(scalars)))
+        )
+        return value
+    (value,) = letters["log"].arguments
+    if "dimension" not in letters:
+        return value
+    order = letters["dimension"].label
+    if sign := prover.sign(value, True, 0):
+        prover.learn(algebra.scale(sign, algebra.of_order("identity", order)))
+        prover.learn(algebra.law("log-det-identity", sign, sizes={"n": order}, c=value))
+    return algebra.alphabet.determinant(identity(order).scaled(value))
+
+
+def by_taking_logarithms(prover: "Prover", goal: Goal, of: str = "exp") -> Fact | None:
+    """For two positive products with a letter `of` this kind among their factors."""
+    algebra = prover.algebra
+    if of not in algebra.kinds or not (form := prover.normal(goal.rest)).is_scalar:
         return None
     large, small = split_by_sign(form)
     products = [scalars for side in (large, small) if len(side.terms) == 1 for _, scalars in side.terms]
-    if not any(algebra.letters[letter].kind == "exp" for letter in "".join(products)):
+    if not any(algebra.letters[letter].kind == of for letter in "".join(products)):
         return None
     above, below = (prover.subgoal(side, True) for side in (large, small))
     if not (above and below):

@@ -3,12 +3,16 @@
 from typing import TYPE_CHECKING
 
 from fisym.logic.kernel.alphabet import spelling
-from fisym.logic.kernel.polynomials import Poly, identity
+from fisym.logic.kernel.polynomials import Poly, identity, number
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE, ZERO
 from fisym.logic.terms.nodes import Power, Product
-from fisym.prover.algebra import is_square, monomials
+from fisym.prover.algebra import is_square
+from fisym.prover.inequalities.elimination import coefficient
 from fisym.prover.inequalities.squares import Squares
+from fisym.prover.inequalities.woodbury import compound_inverses
+from fisym.prover.linear import solve
+from fisym.prover.patterns import reading
 from fisym.prover.tactic import Goal
 from fisym.prover.unfolding import unfolded
 
@@ -16,7 +20,7 @@ if TYPE_CHECKING:
     from fisym.prover.prover import Prover
 
 # Those that only inequalities pin down.
-_ORDERED_KINDS = frozenset(["eigmin", "log", "exp"])
+ORDERED_KINDS = frozenset(["eigmin", "log", "exp"])
 _COMPLETION_STEPS = 3000
 
 
@@ -41,7 +45,7 @@ def _versions(prover: "Prover", form: Poly) -> list[tuple[Poly, list[Fact]]]:
     """The goal with its positive divisors cleared, and as it is, each with the signs that undo that."""
     algebra, cleared, reciprocals = prover.algebra, form, []
     for letter in dict.fromkeys(c for _, scalars in form.terms for c in scalars):
-        reciprocal, part = algebra.letter(letter), _coefficient(cleared, letter)
+        reciprocal, part = algebra.letter(letter), coefficient(cleared, letter)
         if algebra.letters[letter].kind == "inverse" and part and (sign := prover.sign(reciprocal, True, 0)):
             cleared = part + (cleared - part @ reciprocal) @ algebra.letters[letter].arguments[0]
             reciprocals.append(sign)
@@ -91,7 +95,7 @@ def _from_the_matrix(prover: "Prover", goal: Goal, form: Poly) -> Fact | None:
     for letter in prover.equations.of_kind("eigmin"):
         # The goal may name this eigenvalue by another matrix that has it too.
         twin = prover.normal(algebra.letter(letter))
-        weight = _coefficient(form, spelling(twin)) if algebra.lone_letter(twin) else None
+        weight = coefficient(form, spelling(twin)) if algebra.lone_letter(twin) else None
         if weight and weight.terms and prover.may_have_sign(weight):
             (matrix,) = algebra.letters[letter].arguments
             bound = weight @ twin - form
@@ -131,7 +135,8 @@ def norms_as_eigenvalues(prover: "Prover", goal: Goal) -> None:
         if prover.algebra.letters[letter].kind == "eigmin" and prover.is_new(_matrix_as_inverse, letter):
             _matrix_as_inverse(prover, letter)
     if len(prover.facts) > known:
-        prover.matcher.forwards(prover.library.searched, 0)
+        lemmas = [lemma for lemma in prover.library.searched if "eigmin" in lemma.operators]
+        prover.matcher.forwards([lemma for lemma in lemmas if reading(lemma.conclusion)[0] == ZERO], 0)
 
 
 def _norm_as_eigenvalue(prover: "Prover", letter: str) -> None:
@@ -145,27 +150,43 @@ def _norm_as_eigenvalue(prover: "Prover", letter: str) -> None:
 
 
 def _matrix_as_inverse(prover: "Prover", letter: str) -> None:
-    """By Woodbury's identity, which makes an inverse of a difference of two terms."""
+    """By Woodbury's identity, which may make the matrix aX⁻¹ + cI for two numbers."""
     algebra, scout = prover.algebra, prover.afresh()
     (matrix,) = algebra.letters[letter].arguments
-    if len(unfolded(algebra, matrix).terms) != 2 or "inverse" not in algebra.kinds_in(matrix):
+    spelled, unit = unfolded(algebra, matrix), identity(matrix.shape[0])
+    if "inverse" not in algebra.kinds_in(matrix) or all(len(word) <= 1 for word, _ in spelled.terms):
         return
-    identities = [prover.library.by_name[name] for name in ("woodbury-inner", "woodbury-plain-inner")]
-    for instance in scout.matcher.forwards(identities, 0, matrix):
-        for term in monomials(instance.poly):
-            for inverse in (term, -term) if term.shape == matrix.shape else ():
-                lone = algebra.lone_letter(inverse) or algebra.lone_letter(-inverse)
-                is_equal = lone and lone.kind == "inverse" and prover.may_hold((ZERO, (matrix - inverse,)))
-                if is_equal and inverse != matrix and (same := scout.zero(matrix - inverse)):
-                    twin = algebra.alphabet.apply("eigmin", inverse)
-                    prover.learn(algebra.workspace.congruent(algebra.letter(letter), twin, [same]))
-                    return
+    for lemma in (prover.library.by_name[name] for name in ("woodbury-inner", "woodbury-plain-inner")):
+        for outer in compound_inverses(prover, spelled):
+            for instance in scout.matcher.instances_at(lemma, lemma.patterns[0][0], algebra.letter(outer)):
+                scout.learn(instance)
+    form = scout.normal(matrix)
+    for inverse in map(algebra.letter, scout.equations.of_kind("inverse")):
+        is_worth_it = inverse.shape == matrix.shape and scout.signs.of(inverse)
+        weights = is_worth_it and solve([scout.normal(inverse).terms, unit.terms], form.terms, prover.budget)
+        if weights and weights.get(0):
+            base, size = inverse if weights[0] > 0 else -inverse, number(abs(weights[0]))
+            shift = number(weights.get(1, 0))
+            affine = base.scaled(size) + unit.scaled(shift)
+            symmetric, sign = scout.zero(base - algebra.transpose(base)), scout.signs.of(size)
+            if affine != matrix and symmetric and sign and (same := scout.zero(matrix - affine)):
+                twin = algebra.alphabet.apply("eigmin", affine)
+                prover.learn(algebra.workspace.congruent(algebra.letter(letter), twin, [same]))
+                if affine != base:
+                    prover.learn(
+                        algebra.law("eigmin-affine", symmetric, algebra.weak(sign), P=base, a=size, c=shift)
+                    )
+                return
+
+
+def has_ordered_functions(prover: "Prover", goal: Goal) -> bool:
+    return not ORDERED_KINDS.isdisjoint(prover.algebra.kinds)
 
 
 def by_both_signs(prover: "Prover", goal: Goal) -> Fact | None:
-    """|c| ≤ a, where squaring would not help, as c holds an eigenvalue or a logarithm."""
+    """|c| ≤ a, since c ≤ a and −c ≤ a."""
     algebra = prover.algebra
-    if _ORDERED_KINDS.isdisjoint(algebra.kinds) or goal.strict or not goal.poly.is_scalar:
+    if goal.strict or not goal.poly.is_scalar:
         return None
     for (_, letter), value in goal.poly.terms.items():
         if value == -1 and len(letter) == 1 and algebra.letters[letter].kind == "root":
@@ -195,7 +216,7 @@ def _gram_factors(prover: "Prover", gram: Poly) -> list[Poly]:
 def by_two_inequalities(prover: "Prover", goal: Goal) -> Fact | None:
     """A scalar that is at least and at most zero."""
     algebra, rest = prover.algebra, goal.rest
-    if not (rest.is_scalar and any(map(prover.equations.of_kind, _ORDERED_KINDS & algebra.kinds))):
+    if not (rest.is_scalar and any(map(prover.equations.of_kind, ORDERED_KINDS & algebra.kinds))):
         return None
     if not prover.scope.probe.sample(rest).may_vanish:
         return None
@@ -204,11 +225,3 @@ def by_two_inequalities(prover: "Prover", goal: Goal) -> Fact | None:
     if above and below:
         prover.learn(algebra.law("antisymmetry", algebra.weak(above), algebra.weak(below), c=rest))
     return None
-
-
-def _coefficient(poly: Poly, letter: str) -> Poly | None:
-    """Of a letter in which the polynomial is linear."""
-    if any(scalars.count(letter) > 1 for _, scalars in poly.terms):
-        return None
-    terms = {(w, s.replace(letter, "")): value for (w, s), value in poly.terms.items() if letter in s}
-    return Poly(terms, poly.shape)
