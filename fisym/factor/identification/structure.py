@@ -150,7 +150,10 @@ class Structure:
 
 
 def components(linked: Array) -> list[Array]:
-    """The connected components of a symmetric Boolean matrix."""
+    """The connected components of a symmetric Boolean matrix.
+
+    SciPy's take as long to import as the whole command takes to run.
+    """
     unseen = np.ones(len(linked), bool)
     found = []
     for seed in range(len(linked)):

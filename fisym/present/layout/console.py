@@ -7,7 +7,6 @@ import re
 import shutil
 import sys
 import textwrap
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -59,10 +58,9 @@ def columns(text: str) -> int:
     """How many columns of the terminal the text takes. A hat takes none, and a Chinese character two."""
     if text.isascii():
         return len(text)
-    return sum(
-        0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
-        for c in _as_shown(text)
-    )
+    from wcwidth import width  # Plain ASCII never needs it.
+
+    return width(_as_shown(text))
 
 
 def padded(text: str, width: int, *, flush_right: bool = False) -> str:
