@@ -57,6 +57,8 @@ class Expander:
         """A summand M of that, which next to the inverse is rewritten: (M + R)⁻¹M = I − (M + R)⁻¹R."""
         self._serial: dict[Term, Words | None] = {}
         self._depth = 0
+        self.rotations: dict[Term, Term] = {}
+        """The words under traces that became simpler when turned round, with what they became."""
         self._written: dict[object, Term] = {}
         self._names: dict[Word, Term] = {}
         self._gaps: dict[Term, Fraction] = {}
@@ -343,7 +345,9 @@ class Expander:
         turns = [word[at:] + word[:at] for at in range(len(word))]
         for turn in turns:
             if next(self._redexes(turn), None):
-                return self._trace(self._reduced(_word(turn, turn[0].size[0])))
+                reduced = self._reduced(_word(turn, turn[0].size[0]))
+                self.rotations[_joined(turn, order)] = self._term(reduced, turn[0])
+                return self._trace(reduced)
         best = min(
             turns,
             key=lambda turn: (

@@ -71,11 +71,12 @@ class WordBounds:
                 self._is_multiplied_out(scalar)
         if ledger.finds(equal(term, words)):
             return True
-        steps = [
-            self._is_multiplied_out(part)
-            for part in parts
-            if type(part) in (Inverse, nodes.Trace, OnlyEntry, Entry)
-        ]
+        steps = [self._is_multiplied_out(part) for part in parts if type(part) is Inverse and part.shape]
+        traced = {part.operands[0]: whole(part.operands[0]) for part in parts if type(part) is nodes.Trace}
+        for matrix, simpler in (traced | self._bounds.expander.rotations).items():
+            if simpler is not None and simpler != matrix and ledger.finds(equal(matrix, simpler)):
+                steps.append(ledger.teaches("trace", P=matrix - simpler) is not None)
+        steps += [self._is_multiplied_out(part) for part in parts if type(part) in (nodes.Trace, OnlyEntry, Entry)]
         if not is_literal_zero(leading) and self._guesses.is_zero(leading, beside=term):
             steps.append(ledger.finds(equal(leading, 0)))
         return any(steps) and ledger.finds(equal(term, words), again=True)
