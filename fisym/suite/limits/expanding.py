@@ -251,6 +251,8 @@ class Expander:
             inverse = self._term(self._of(parts[0]))
             if inverse in self._inverted and self._guesses.sign(inverse) > 0:
                 return self._inverse(self._of(LeastEigenvalue(inverse.operands[0])))
+        if kind is LeastEigenvalue and type(parts[0]) is Inverse and self._guesses.sign(parts[0]) > 0:
+            return self._inverse(self._of(GreatestEigenvalue(parts[0].operands[0])))
         if kind is Root and term.size == _SCALAR:
             return _atom(Root(as_scalar(parts[0])))
         return _atom(term) if term.shape else self._factor(term)

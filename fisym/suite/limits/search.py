@@ -23,7 +23,7 @@ from fisym.suite.limits.closed_forms import as_rational
 from fisym.suite.limits.growth import ATTEMPTS, ProvedLimit, held, proved_limit, require_growth
 from fisym.suite.limits.guessing import Guesses
 from fisym.suite.limits.ledger import Ledger
-from fisym.suite.limits.parts import gap
+from fisym.suite.limits.parts import gap, linear_part
 from fisym.suite.limits.refutation import NoRefutation, as_refuted, refutation
 from fisym.suite.records.families import Family
 from fisym.suite.results import Result
@@ -121,16 +121,23 @@ def _proofs(ledger: Ledger, guesses: Guesses) -> Iterator[Fact | None]:
             if ledger.finds(function >= bound if limit.direction > 0 else function <= -bound):
                 yield ledger.squeezes(*((bound, None) if limit.direction > 0 else (None, -bound)))
     else:
-        yield from _from_parts(ledger, bounds, function, value)
+        yield from _from_parts(ledger, guesses, bounds, function, value)
         yield from _fitted(ledger, guesses, function, value)
 
 
-def _from_parts(ledger: Ledger, bounds: Bounds, function: Term, value: Term) -> Iterator[Fact | None]:
+def _from_parts(
+    ledger: Ledger, guesses: Guesses, bounds: Bounds, function: Term, value: Term
+) -> Iterator[Fact | None]:
     if type(function) is Norm and is_literal_zero(value) and not function.operands[0].is_random:
         if bound := bounds.of(function.operands[0]):
             yield ledger.squeezes(value, bound.term)
         return
     distance = gap(function, value)
+    # A matrix that vanishes as a whole may have words that do not, and that cancel only in part.
+    if (linear := linear_part(distance)) and guesses.vanishes(linear[0]) and (whole := bounds.of(linear[0])):
+        bound = bounds.of_functional(distance, distance, linear[0], whole)
+        if bound and bound.order < 0 and ledger.limit.motion.is_rational(bound.term):
+            yield _within(ledger, distance, value, bound.term)
     if (bound := bounds.words.by_expansion(distance)) and bound.order < 0:
         yield _within(ledger, distance, value, bound.term)
     target = bounds.targets.target(function)

@@ -7,6 +7,7 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from fisym.logic.operators.determinant import Determinant
+from fisym.logic.operators.eigenvalues import LeastEigenvalue
 from fisym.logic.operators.inverse import Inverse
 from fisym.logic.terms import nodes
 from fisym.logic.terms.dimensions import ONE
@@ -63,7 +64,9 @@ class WordBounds:
         ledger, whole = self._ledger, self._bounds.expander.whole
         parts = [*term.walk(), term]
         for scalar in (part for part in parts if spectral_part(part) and whole(part) != part):
-            if (simpler := whole(matrix := scalar.operands[0])) is not None:
+            if type(matrix := scalar.operands[0]) is Inverse and type(scalar) is LeastEigenvalue:
+                ledger.teaches("eigmin-inverse", P=matrix.operands[0])
+            elif (simpler := whole(matrix)) is not None:
                 ledger.finds(equal(matrix, simpler))
                 if type(simpler) is Inverse and simpler.shape and type(scalar) is not Determinant:
                     ledger.teaches("norm-of-inverse", P=matrix, Q=simpler.operands[0])
@@ -76,7 +79,9 @@ class WordBounds:
         for matrix, simpler in (traced | self._bounds.expander.rotations).items():
             if simpler is not None and simpler != matrix and ledger.finds(equal(matrix, simpler)):
                 steps.append(ledger.teaches("trace", P=matrix - simpler) is not None)
-        steps += [self._is_multiplied_out(part) for part in parts if type(part) in (nodes.Trace, OnlyEntry, Entry)]
+        steps += [
+            self._is_multiplied_out(part) for part in parts if type(part) in (nodes.Trace, OnlyEntry, Entry)
+        ]
         if not is_literal_zero(leading) and self._guesses.is_zero(leading, beside=term):
             steps.append(ledger.finds(equal(leading, 0)))
         return any(steps) and ledger.finds(equal(term, words), again=True)
