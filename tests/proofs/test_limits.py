@@ -128,7 +128,9 @@ def test_the_volume_of_an_ellipsoid(rows, bound, volume):
     assert OPERATORS["ellipsoid-volume"].floats(np, *arrays).item() == pytest.approx(volume)
 
 
-@pytest.mark.parametrize(("positive", "verdict"), [(True, "proved"), (False, "open")])
+@pytest.mark.parametrize(
+    ("positive", "verdict"), [(True, "proved"), pytest.param(False, "open", marks=pytest.mark.long)]
+)
 def test_markovs_inequality_needs_a_positive_radius(positive, verdict):
     radius = Scalar("t")
 
@@ -140,6 +142,7 @@ def test_markovs_inequality_needs_a_positive_radius(positive, verdict):
     assert fisym.verify(bounded, symbolic_only=True)[0].verdict == verdict
 
 
+@pytest.mark.long
 def test_the_credible_box_needs_normality():
     @claim("box", given=[MODEL, regions.c >= 0], using=regions.credible_box.using)
     def without_normality():
