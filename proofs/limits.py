@@ -111,7 +111,7 @@ def theorem_1_converse() -> Iterator[Derivation]:
     bound = (
         calc(MU)
         .ge(eigmin(K) - 1 / eigmin(Phi), by=posterior_norm[2])
-        .eq(1 / norm(V) - 1 / eigmin(Phi), by=[positive, posterior_norm[0]])
+        .eq(1 / norm(V) - 1 / eigmin(Phi), by=[definite, positive, posterior_norm[0]])
     )
     yield show(tends(MU, norm(V), oo, fixed=[Phi], at_zero=True), by=bound)
 
