@@ -194,7 +194,7 @@ def exponential_bound() -> Grounds:
     large = calc(exp(-c)).ge(1 - c, by=law("exp-above", a=-c)).ge(a)
     return [
         large,
-        law("exp-negative", a=c),
+        show(equal(exp(c), 1 / exp(-c))),
         reciprocal_bound(c=exp(-c), a=a, b=b),
         law("equal-absolute-bound", c=exp(c), d=1 / exp(-c), a=b),
     ]
