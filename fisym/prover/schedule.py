@@ -68,10 +68,6 @@ def _is_scalar(prover: Prover, goal: Goal) -> bool:
     return goal.poly.shape == (ONE, ONE)
 
 
-def _is_outermost_with_operators(prover: Prover, goal: Goal) -> bool:
-    return prover.is_outermost and indices.has_operators(prover, goal)
-
-
 def _is_matrix_with_operators(prover: Prover, goal: Goal) -> bool:
     return not (indices.OPERATORS.isdisjoint(prover.algebra.kinds_in(goal.poly)) or _is_scalar(prover, goal))
 
@@ -288,7 +284,6 @@ _SIMPLIFICATIONS: Turns = [
 ]
 # These are too costly for a goal that the probe speaks against.
 _LAST_RESORTS: Turns = [
-    Turn(diagonals.with_all_relations, _is_outermost_with_operators, share=1 / 3, apart=True),
     Turn(cone.with_shares_of_inverses, share=1 / 4),
     _reduction(schur.by_schur_complement),
     Turn(woodbury.by_a_smaller_inverse, _is_probed_with_inverses, share=1 / 2, apart=True),

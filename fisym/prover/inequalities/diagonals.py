@@ -66,14 +66,6 @@ def by_weighing_a_diagonal(prover: Prover, goal: Goal) -> Fact | None:
     return Squares(prover, goal).solve(goal.signs, [], 0)
 
 
-def with_all_relations(prover: Prover, goal: Goal) -> Fact | None:
-    """The goal again, with what the lemmas say of the hypotheses."""
-    known = len(prover.facts)
-    indices.relate(prover, goal, thoroughly=True)
-    sign = prover.subgoal(prover.normal(goal.poly), goal.strict) if len(prover.facts) > known else None
-    return sign and prover.transport(sign, goal.poly)
-
-
 def by_order_of_whole_matrices(prover: Prover, goal: Goal) -> Fact | None:
     """diag keeps order, and so does taking one entry of the diagonal."""
     algebra = prover.algebra

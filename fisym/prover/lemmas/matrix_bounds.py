@@ -78,15 +78,20 @@ def hadamard_inequality() -> Grounds:
     )
 
 
+@lemma(_HADAMARD, P > 0, det(inv(P)) >= det(inv(diag(P))), using=[diag_definite])
+def hadamard_inverted() -> Grounds:
+    whole, entries = det(P), det(diag(P))
+    return (
+        calc(det(inv(diag(P))))
+        .eq(1 / entries)
+        .le(1 / whole, by=[hadamard_definite(P=P), law("inverse-order", P=entries, Q=whole)])
+        .eq(det(inv(P)))
+    )
+
+
 @lemma(_HADAMARD, P > 0, det(P) >= det(inv(diag(inv(P)))), on=[det(inv(diag(inv(P))))], using=[diag_definite])
 def hadamard_for_inverse() -> Grounds:
-    whole, entries = det(inv(P)), det(diag(inv(P)))
-    return (
-        calc(det(inv(diag(inv(P)))))
-        .eq(1 / entries)
-        .le(1 / whole, by=[hadamard_definite(P=inv(P)), law("inverse-order", P=entries, Q=whole)])
-        .eq(det(P))
-    )
+    return calc(det(P)).eq(det(inv(inv(P)))).ge(det(inv(diag(inv(P)))), by=hadamard_inverted(P=inv(P)))
 
 
 @lemma(_DIAGONAL, symmetric(P), eigmin(P) <= eigmin(diag(P)), on=[(diag(P), eigmin(P))])
