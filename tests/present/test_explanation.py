@@ -33,7 +33,7 @@ from fisym.authoring import (
     unit_diagonal,
 )
 from fisym.logic.terms.nodes import Number, Scalar
-from fisym.logic.terms.relations import Comparison, Tends
+from fisym.logic.terms.relations import Comparison
 from fisym.present.explanation import building, explain, routes, spelling, summands, toolkit
 from fisym.present.explanation.reasons import MERGED
 from fisym.present.purposes import as_written
@@ -81,8 +81,7 @@ def require_sound(result):
                 assert reason.relation in (*result.hypotheses, *result.conditions, *part.assuming)
             if reason.law:
                 assert reason.law in library().by_name
-    if not isinstance(result.statement[0], Tends):  # The search for a limit writes its own steps.
-        assert all(part.stated or place in cited for place, part in enumerate(result.parts))
+    assert all(part.stated or place in cited for place, part in enumerate(result.parts))
     parts = [part for part in result.parts if not part.assuming]
     relations = [
         relation for part in parts for relation in (part.statement, *(n.relation for n in part.lines))

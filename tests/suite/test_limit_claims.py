@@ -101,10 +101,10 @@ def test_a_derivation_whose_driver_is_tied_down_is_an_error(hypotheses):
 
 @pytest.mark.parametrize("tie", [t < c, t * I(n) <= A], ids=["scalar", "matrix"])
 @pytest.mark.parametrize(("fixed", "expected"), [(None, "error"), ([], "proved")])
-def test_a_derivation_and_a_search_agree_on_the_names_of_the_hypotheses(tie, fixed, expected):
+def test_a_name_that_only_the_hypotheses_mention_may_move_in_a_derivation(tie, fixed, expected):
     limit = tends(1 / t, t, 0, fixed=fixed)
     results = [verdict(show(limit), [tie]), verdict(show(limit).assuming(tie)), verdict(limit, [tie])]
-    assert [result.verdict for result in results] == [expected] * 3
+    assert [result.verdict for result in results] == ["proved", "proved", expected]
 
 
 def test_a_limit_is_no_hypothesis():

@@ -28,6 +28,8 @@ from fisym.prover.budget import Exhausted
 from fisym.prover.prover import Prover
 
 _LEMMA_STEPS = 15_000
+_PROOF_STEPS = 200_000
+"""For all the inequalities of a proof that are proved again."""
 _MOST_SEARCHES = 8
 _MOST_PREPARATION = 4
 """In lines, for the hypotheses of a lemma that is to take the place of the search's own proof."""
@@ -36,6 +38,7 @@ _MOST_PREPARATION = 4
 class Inequalities:
     def __init__(self, kit: Toolkit, citer: Citer, equations: Equations) -> None:
         self._kit, self._citer, self._equations = kit, citer, equations
+        self._steps_left = _PROOF_STEPS
 
     def tellings(self, relation: Comparison, fact: Fact) -> Iterator[Telling]:
         core, equations = fact, list[Fact]()
@@ -58,6 +61,8 @@ class Inequalities:
 
     def proved_again(self, relation: Comparison, fact: Fact) -> list[Link] | None:
         """By one lemma, or by the signs of its terms, once the sides are in a simpler form."""
+        if self._steps_left <= 0:
+            return None
         scope, sides = self._kit.scope, [self._kit.speller.tidy(side) for side in _descending(relation)]
         rules = self._kit.grounds.rules(sides, [fact], False, [], self._citer.open)
         pairs = combinations_of(*(self._kit.router.simpler_forms(side, rules) for side in sides))
@@ -81,10 +86,11 @@ class Inequalities:
         attempts = [*((pair, 0) for pair in nearest), *((pair, 1) for pair in nearest[:_MOST_SEARCHES])]
         for (larger, smaller), effort in attempts:
             scope.structure.study(self._kit.speller.term(larger) >= self._kit.speller.term(smaller))
-            scope.budget.allow(_LEMMA_STEPS)
+            scope.budget.allow(steps := min(_LEMMA_STEPS, self._steps_left))
             goal, fresh, sign = (fact.predicate, (larger - smaller,)), prover.afresh(), None
             with suppress(Exhausted):
                 sign = fresh.prove(goal, 0) or fresh.matcher.backwards(scope.library.matched, goal, effort)
+            self._steps_left -= steps - scope.budget.left
             if sign and self._kit.grounds.cost(sign) < _MOST_PREPARATION:
                 return self._as_chain(relation, self._kit.splitter.summands(sign, True), fact, sign)
         return None

@@ -49,12 +49,15 @@ def proved_limit(setting: Setting, fact: Fact) -> ProvedLimit:
 def with_growth(
     setting: Setting, derived: Sequence[tuple[Derivation, Fact]], effort: int
 ) -> list[ProvedLimit]:
-    """Raises `InputError` if a limit's driver cannot move. Returns those that are not merely cited."""
+    """Raises `InputError` if a limit's driver cannot move. Returns those that are not merely cited.
+
+    A name that only the hypotheses mention may move, since the proof holds whatever it does.
+    """
     limits = []
     for derivation, fact in derived:
         limit, own = derivation.statement, given(setting, derivation.assumptions)
         assert isinstance(limit, Tends)
-        require_growth(own, limit, held(limit, own.hypotheses), effort)
+        require_growth(own, limit, limit.fixed, effort)
         if fact.rule == "squeeze":
             limits.append(proved_limit(own, fact))
     return limits

@@ -45,6 +45,22 @@ def _without_equations(scope: Scope, needed: Iterable[Fact] = ()) -> Prover:
     return Prover(scope, [*needed, *(fact for fact in scope.prover.facts if fact.predicate != ZERO)])
 
 
+def _without_idle_steps(parts: list[Part]) -> tuple[Part, ...]:
+    """A step may be told more directly than it was found, and then one that served it is no longer cited."""
+    needed: set[int | None] = {len(parts) - 1}
+    for place in reversed(range(len(parts))):
+        if place in needed:
+            reasons = (reason for line in parts[place].lines for reason in line.reasons)
+            needed.update(reason.part for reason in reasons if reason.kind == "part")
+    kept = [place for place in range(len(parts)) if place in needed]
+
+    def renumbered(line: Line) -> Line:
+        reasons = [replace(r, part=kept.index(r.part or 0)) if r.kind == "part" else r for r in line.reasons]
+        return replace(line, reasons=tuple(reasons))
+
+    return tuple(replace(parts[old], lines=tuple(map(renumbered, parts[old].lines))) for old in kept)
+
+
 class Ledger:
     def __init__(self, scope: Scope, limit: Tends, steps: int) -> None:
         self._outer, self.limit, self._steps = scope, limit, steps
@@ -155,7 +171,7 @@ class Ledger:
         ]
         reasons.append(Reason("law", in_words(self.scope.workspace.plain, self.limit, proof.detail)))
         serving = [replace(part, stated=False, assuming=(*provisos, *part.assuming)) for part in parts]
-        return *serving, Part(self.limit, (Line(self.limit, tuple(reasons)),))
+        return _without_idle_steps([*serving, Part(self.limit, (Line(self.limit, tuple(reasons)),))])
 
     def _is_given(self, relation: Relation) -> bool:
         """Whether it is a hypothesis, only weakens one, or compares a term with itself."""
