@@ -16,6 +16,8 @@ from fisym.prover.prover import Prover
 from fisym.prover.scope import Scope
 
 _STEPS_PER_LINE = 150_000
+_PROOF_STEPS, _FEWEST_STEPS = 450_000, 15_000
+"""Once a proof's lines have taken so many together, each further one gets only a brief search."""
 
 
 class Confirmer:
@@ -27,6 +29,7 @@ class Confirmer:
         # A line may lean on what each operator is, but on no lemma that it does not cite.
         self._axioms = Library(scope.library.by_name, scope.library.always)
         self._confirmed: set[Plan] = set()
+        self._steps_left = _PROOF_STEPS
 
     def confirm(self, plan: Plan) -> None:
         """Raises `Rejected` unless every line holds, and its inverses and roots exist."""
@@ -42,7 +45,13 @@ class Confirmer:
             if isinstance(cited, Plan):
                 self.confirm(cited)
                 facts += [cited.fact] if cited.fact and not cited.assuming else []
-        scope.budget.allow(_STEPS_PER_LINE)
+        scope.budget.allow(steps := min(_STEPS_PER_LINE, max(self._steps_left, _FEWEST_STEPS)))
+        try:
+            return self._from_facts(scope, link, facts)
+        finally:
+            self._steps_left -= steps - scope.budget.left
+
+    def _from_facts(self, scope: Scope, link: Link, facts: list[Fact]) -> Fact:
         scope.structure.study(link.relation)
         # A lemma brings the inverses of its conclusion, and what it was given shows that they exist.
         for premise in (premise for fact in facts if law_of(fact) for premise in fact.premises):
