@@ -80,6 +80,9 @@ class Lemma:
         """A goal without one of these cannot have the form of the conclusion."""
         return operators_in(self.conclusion)
 
+    def may_trigger_among(self, kinds: frozenset[str]) -> bool:
+        return any(map(kinds.issuperset, self.trigger_operators))
+
     def is_bound_by(self, group: tuple[Term, ...]) -> bool:
         """Whether a match of these patterns gives every variable a value."""
         return len(frozenset().union(*(pattern.variables for pattern in group))) == len(self.variables)
@@ -134,7 +137,10 @@ class Library:
         self.searched = [lemma for lemma in self.matched if lemma.use != "shortcut"]
         self.shortcuts = [lemma for lemma in self.matched if lemma.use == "shortcut"]
         self.always = [lemma for lemma in self.matched if lemma.use == "always"]
-        self.signs_among = cache(self._signs_among)
+        self.signs_among, self.always_among = cache(self._signs_among), cache(self._always_among)
+
+    def _always_among(self, kinds: frozenset[str]) -> list[Lemma]:
+        return [lemma for lemma in self.always if lemma.may_trigger_among(kinds)]
 
     def _signs_among(self, kinds: frozenset[str]) -> list[Lemma]:
         """The lemmas, always at hand, that could give the sign of a term with letters of these kinds."""

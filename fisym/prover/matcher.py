@@ -55,7 +55,7 @@ class Matcher:
 
     def notice(self, *polys: Poly) -> None:
         """Derive what is always wanted of the terms in these polynomials and in the facts."""
-        if lemmas := self._relevant(self._prover.library.always):
+        if lemmas := self._prover.library.always_among(self._algebra.kinds):
             self._read(polys)
             if self._state != (len(self._letters), len(self._prover.scope.assumed)):
                 self.forwards(lemmas, 0)
@@ -191,7 +191,7 @@ class Matcher:
 
     def _relevant(self, lemmas: Sequence[Lemma]) -> list[Lemma]:
         kinds = self._algebra.kinds
-        return [lemma for lemma in lemmas if any(map(kinds.issuperset, lemma.trigger_operators))]
+        return [lemma for lemma in lemmas if lemma.may_trigger_among(kinds)]
 
     def _triggered(self, lemma: Lemma, effort: int) -> Iterator[Fact]:
         letters, budget = self._algebra.letters, self._prover.budget

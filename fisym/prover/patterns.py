@@ -40,7 +40,7 @@ class Binding:
     """The letter that each operation matched, innermost first. Its arguments may be spelled otherwise."""
 
     def with_value(self, variable: Variable, value: Poly) -> "Binding":
-        return replace(self, values=self.values | {variable: value})
+        return Binding(self.values | {variable: value}, self.sizes, self.letters)
 
     def covers(self, pattern: Node) -> bool:
         return pattern.variables <= self.values.keys() and dimensions_in(pattern) <= self.sizes.keys()
@@ -343,7 +343,7 @@ def _fitted(names: Shape, shape: Shape, binding: Binding) -> Binding | None:
     """With the sizes that this shape gives. The kernel checks sums and products of dimensions."""
     for name, size in zip(names, shape, strict=True):
         if name.is_Symbol and name not in binding.sizes:
-            binding = replace(binding, sizes=binding.sizes | {name: size})
+            binding = Binding(binding.values, binding.sizes | {name: size}, binding.letters)
         elif name.is_Atom and differ(binding.sizes.get(name, name), size):
             return None
     return binding
