@@ -319,6 +319,7 @@ _INEQUALITIES: list[Turns] = [
         Turn(cone.as_sum_of_signs),
         Turn(preparation.sign_traces, _is_outermost),
         Turn(preparation.sign_divisors),
+        Turn(preparation.sign_coefficients, _is_outermost),
         Turn(diagonals.by_order_of_whole_matrices, indices.has_entries, share=1 / 3),
         Turn(partial(citing.by_a_lemma, plainly=True), _is_matrix_with_operators, steps=_SHORTCUT_STEPS // 2),
         # The lemmas about diag bring many letters, and often any symmetric matrix would do in its place.

@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 import sympy
 
+from fisym.logic.language.claims import read_claim
 from fisym.logic.operators.table import OPERATORS
 from fisym.logic.operators.trigonometry import Pi
 from fisym.logic.terms.factor_model import Lambda, Phi, Psi, Sigma, m, p
@@ -163,3 +164,13 @@ def test_every_function_prints_all_its_arguments(name):
     makers = {"s": Scalar, "m": lambda n: Matrix(n, m, m), "r": lambda n: RandomVector(n, m)}
     call = OPERATORS[name](*(makers[kind](f"Q_{place + 1}") for place, kind in enumerate(kinds)))
     assert TEXT.write(call).count("Q") >= len(kinds) and "#" not in TEXT.write(call) + LATEX.write(call)
+
+
+def test_an_entry_between_unit_vectors_is_written_by_its_numbers():
+    def written(row, column):
+        return str(
+            read_claim(f"block({row})*A*block({column}) + c == 0", {"A": "2 x 2", "c": "scalar"}).links[0]
+        )
+
+    assert written([[1, 0]], [[0], [1]]) == "A_(1,2) + c = 0"
+    assert written([[1, 1]], [[0], [1]]) == "[1, 1]A[[0], [1]] + c = 0"

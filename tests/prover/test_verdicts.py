@@ -138,3 +138,9 @@ def test_nested_inverses_pay_for_their_long_numbers():
     values = fmpq_mat(5, 5, Random(0).choices(range(1, 99), k=25))
     with pytest.raises(Undecided):
         Evaluator(Exact({}, Meter(100_000)), {A: values}).value(term)
+
+
+def test_a_coefficient_whose_sign_follows_leaves_no_condition():
+    define = {"S": "a**2*ones(p)*ones(p).T + (1 - a**2)*I(p)"}
+    result = fisym.prove("S*inv(S) == I(p)", {"a": "scalar positive"}, define, ["a < 1"])
+    assert (result.verdict, result.conditions) == ("proved", ())

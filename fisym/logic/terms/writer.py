@@ -211,6 +211,10 @@ class Writer(ABC):
     def _notation(self, term: notation.Notation) -> Written:
         if isinstance(term, notation.Size):
             return self._size(term.args[0])
+        if numbered := _numbered_entry(term):
+            matrix, *places = numbered
+            entry = self._lowered(self._at(Level.ATOM, self._term(matrix)), list(map(str, places)))
+            return entry._replace(level=Level.RAISED)
         first = self._term(term.operands[0])
         match term:
             case notation.Quotient():
@@ -401,3 +405,23 @@ _BARS = re.compile(r"(‖|\\lVert )#1(‖|\\rVert)_\S+")
 _PLAIN_CALL = re.compile(r"([^\s()]*)\((#1(?:, #2)?)\)")
 # A name and one bracketed list of arguments, such as cos(#1).
 _FUNCTION = re.compile(r"[^\s()+−\-/#]*\(([^()]|\([^()]*\))*\)")
+
+
+def _numbered_entry(term: Term) -> tuple[Term, int, int] | None:
+    """A, i and j, if the term is the scalar e_i'Ae_j with both unit vectors written out."""
+    product = term.operands[0]
+    if not (type(term) is notation.OnlyEntry and type(product) is nodes.Product):
+        return None
+    if len(product.operands) != 3 or not product.operands[1].shape:
+        return None
+    row, matrix, column = product.operands
+    i, j = _place_of_one(row), _place_of_one(column)
+    return (matrix, i, j) if i and j else None
+
+
+def _place_of_one(vector: Term) -> int | None:
+    """Counted from 1, in a row or column of blocks that are the numbers 0 and one 1."""
+    if type(vector) is not nodes.Block or not all(type(cell) is nodes.Number for cell in vector.operands):
+        return None
+    values = [cell.value for cell in vector.operands]
+    return values.index(1) + 1 if [value for value in values if value] == [1] else None

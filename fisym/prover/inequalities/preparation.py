@@ -26,6 +26,19 @@ def sign_divisors(prover: Prover, goal: Goal) -> Fact | None:
     return prover.sign(goal.poly, goal.strict, 0) if len(prover.facts) > known else None
 
 
+def sign_coefficients(prover: Prover, goal: Goal) -> Fact | None:
+    """Likewise for a sum by which a matrix is scaled, as in (1 − a²)I."""
+    structure, known = prover.structure, len(prover.facts)
+    letter = prover.algebra.lone_letter(goal.poly)
+    matrix = letter.arguments[0] if letter and letter.kind == "named" else goal.poly
+    for summand in structure.summands(matrix) if not matrix.is_scalar else ():
+        for factor in structure.factoring(summand).scalars:
+            is_open = len(factor.terms) > 1 and not prover.signs.of(factor)
+            if is_open and (sign := prover.glance(factor, goal.strict)):
+                prover.learn(sign)
+    return prover.sign(goal.poly, goal.strict, 0) if len(prover.facts) > known else None
+
+
 def sign_traces(prover: Prover, goal: Goal) -> None:
     """Those that are factors, or stand under an operator."""
     algebra = prover.algebra
