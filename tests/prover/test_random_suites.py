@@ -32,7 +32,7 @@ SHORT_BUDGETS = {
     "fisym.suite.decide._OPENING_STEPS": 10_000,
     "fisym.suite.decide.hints": lambda *_: [],
     "fisym.suite.checker.STEPS": 10_000,
-    "fisym.suite.limits.search.STEPS": 20_000,
+    "fisym.suite.limits.search._STEPS": 20_000,
 }
 TINY = (Fraction(1, 10**45), Fraction(1, 10**200), Fraction(1, 10**3000))
 
