@@ -41,7 +41,7 @@ def test_each_case_gets_its_verdict_and_survives_the_numbers(name):
     claim = CLAIMS[name]
     (result,) = fisym.verify(claim, examples=5)
     assert result.verdict == ("open" if name in OPEN else claim.expect), result.message
-    assert (result.counterexample is not None) == (result.verdict == "refuted")
+    assert bool(result.counterexample or result.families) == (result.verdict == "refuted")
 
 
 def test_each_case_that_is_listed_as_open_exists():
