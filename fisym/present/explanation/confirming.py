@@ -1,6 +1,7 @@
 """Has the kernel check each line of a derivation, from the facts that the line cites."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 
 from fisym.logic.kernel.polynomials import Poly, Rejected
@@ -11,11 +12,12 @@ from fisym.logic.terms.relations import Relation
 from fisym.present.explanation.plans import Link, Plan
 from fisym.present.explanation.reasons import law_of
 from fisym.present.explanation.sight import Sight
+from fisym.prover.budget import Exhausted
 from fisym.prover.library import Library
 from fisym.prover.prover import Prover
 from fisym.prover.scope import Scope
 
-_STEPS_PER_LINE = 150_000
+_STEPS_PER_LINE, _CARRYING_STEPS = 150_000, 40_000
 _PROOF_STEPS, _FEWEST_STEPS = 450_000, 15_000
 """Once a proof's lines have taken so many together, each further one gets only a brief search."""
 
@@ -35,9 +37,19 @@ class Confirmer:
         """Raises `Rejected` unless every line holds, and its inverses and roots exist."""
         if plan not in self._confirmed:
             scope = self._scope_under(plan.assuming)
+            self._carry_back(scope, plan.links)
             facts = [self._line(scope, link) for link in plan.links]
             plan.fact = plan.fact or self._line(scope, Link(plan.statement, (), facts))
             self._confirmed.add(plan)
+
+    def _carry_back(self, scope: Scope, links: Sequence[Link]) -> None:
+        """An inverse in the middle of a calculation may exist because one at its end does."""
+        scope.budget.allow(_CARRYING_STEPS)
+        with suppress(Exhausted):
+            for link in reversed(links[1:]):
+                for judgement in map(scope.judgement, link.relation.debts):
+                    if judgement not in scope.paid:
+                        self._carry(scope, judgement, link.facts, link.relation)
 
     def _line(self, scope: Scope, link: Link) -> Fact:
         facts = list(link.facts)
