@@ -214,9 +214,9 @@ H_1 = Matrix("H_1", m, m)
 )
 def statement_4_non_uniqueness() -> Iterator[Derivation]:
     """Two constructions from the same s agree only if their orthogonal matrices do. The choice of s is free
-    as well. If s and s₂ are admissible and uncorrelated, so is as + bs₂ for every point (a, b) of the unit
-    circle. The constructions from two such points lie apart by tr V times their squared distance, and tr V is
-    positive.
+    as well. If s and s₂ are admissible and uncorrelated, so is a·s + b·s₂ whenever a² + b² = 1. The
+    constructions from two such points of the unit circle lie apart by tr V times their squared distance, and
+    tr V is positive.
 
     Remark. So there is a continuum of constructions, even with one factor. One s gives two factor
     solutions for one factor, and infinitely many for more.
