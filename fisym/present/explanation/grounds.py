@@ -52,7 +52,6 @@ class Grounds:
         self._moments: dict[Poly, list[Rule]] = {}
         self.written: dict[Ground, Relation] = {}
         self._rules = cache(self._rules_of)
-        self._definition = cache(scope.workspace.define)
         self._inverse_laws = cache(self._laws_of_inverse)
         self._rewritten = cache(self._rewritten_definition)
 
@@ -77,7 +76,7 @@ class Grounds:
         )
         letters = self._letters([*ends, *(rule.ground.poly for rule in rules)])
         definitions = [
-            rule for c in letters if self._kind(c) == "named" for rule in self._rules(self._definition(c))
+            rule for c in letters if self._kind(c) == "named" for rule in self._rules(self._algebra.define(c))
         ]
         rules += [rule for c in letters for fact in self._inverse_laws(c) for rule in self._rules(fact)]
         rules = self._distinct([*definitions, *(self._folded(rule, definitions) for rule in rules)])

@@ -81,11 +81,6 @@ def floor_of_greatest_eigenvalue() -> Grounds:
     )
 
 
-@lemma("the trace bounds every eigenvalue", P >= 0, eigmax(P) <= tr(P), use="cited")
-def trace_above_eigmax() -> Grounds:
-    return [law("trace-bound", P=P), law("eigmax-at-most", P=P, c=tr(P))]
-
-
 @lemma("equal terms", equal(c, d), d >= a, c >= a, use="cited")
 def equal_scalar_floor() -> Grounds:
     return []

@@ -105,7 +105,7 @@ class Bounds:
         for bound in self._guesses.stated_bounds(matrix, 1):
             if is_semidefinite:
                 if type(self._ledger.limit.driver) is nodes.Trace and self._ledger.finds(matrix >= 0):
-                    self._ledger.teaches("trace-above-eigmax", P=matrix)
+                    self._ledger.teaches("eigmax-below-trace", P=matrix)
                 yield self.by(matrix, bound, "ceiling-of-eigenvalue", P=matrix, c=bound.term)
                 yield self._as_semidefinite(matrix, bound, is_routine=True)
             yield self.by_search(matrix, bound)

@@ -114,7 +114,7 @@ class ScalarFloors:
                     if ledger.finds(matrix >= frame @ middle @ frame.T):
                         yield self._by(scalar, a * b, "floor-of-greatest-eigenvalue", **values)
         if kind is nodes.Trace and (floor := self.of(eigmax(matrix))) and ledger.finds(matrix >= 0):
-            ledger.teaches("trace-above-eigmax", P=matrix)
+            ledger.teaches("eigmax-below-trace", P=matrix)
             yield self._by_search(scalar, floor)
 
     def _of_form(self, scalar: Term, word: tuple[Term, ...]) -> Magnitude | None:
