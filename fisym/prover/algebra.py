@@ -12,7 +12,7 @@ from fisym.logic.kernel.polynomials import Coefficient, Poly, identity, number
 from fisym.logic.kernel.theorems import Fact, Theorem
 from fisym.logic.kernel.translation import DEFINITE
 from fisym.logic.kernel.workspace import Multiple, Workspace
-from fisym.logic.terms.dimensions import ONE, Dim, dimension
+from fisym.logic.terms.dimensions import ONE, Dim, differ, dimension
 from fisym.logic.terms.nodes import Coordinate, Variable
 
 _INDEX_NAMES = "ijklrstuvw"
@@ -216,7 +216,7 @@ def scalar(letters: str, coefficient: Coefficient = 1) -> Poly:
 
 
 def scalar_product(factors: Iterable[Poly]) -> Poly:
-    return reduce(matmul, factors, number(1))
+    return product(list(factors) or [number(1)])
 
 
 def product(factors: Iterable[Poly]) -> Poly:
@@ -232,7 +232,7 @@ def monomials(poly: Poly) -> list[Poly]:
 
 
 def is_square(poly: Poly) -> bool:
-    return bool(poly.shape[0] == poly.shape[1])
+    return not differ(*poly.shape)
 
 
 def split_by_sign(poly: Poly) -> tuple[Poly, Poly]:

@@ -153,7 +153,10 @@ class Checker:
 
     def _prove(self, prover: Prover, step: Step, grounds: list[Fact]) -> Fact | None:
         if not isinstance(step.relation, Tends):
-            return prover.prove(prover.scope.judgement(step.relation))
+            judgement = prover.scope.judgement(step.relation)
+            # Most equations that an author writes are one move of plain algebra.
+            plainly = prover.prove(judgement, effort=0) if judgement[0] == ZERO else None
+            return plainly or prover.prove(judgement)
         stated = {done.fact: done.derivation.statement for done in self.checked.values()}
         stated |= {fact: cited.theorem.conclusion for fact, cited in self.cited.items()}
         relations = [*map(stated.get, grounds), *(by for by in step.by if isinstance(by, Relation))]
@@ -274,7 +277,7 @@ class Checker:
 
 def _is_citation(ground: Ground) -> TypeGuard[Source]:
     """A lemma that is cited without values is left to the matcher."""
-    return not isinstance(ground, Relation | Lemma) and isinstance(ground, Source)
+    return not isinstance(ground, Relation | Lemma | Derivation | Setting) and isinstance(ground, Source)
 
 
 def _expand_angles(prover: Prover, relation: Relation) -> None:

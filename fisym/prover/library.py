@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from fisym.errors import InputError
 from fisym.logic.kernel.theorems import Law, Theorem
@@ -11,6 +11,7 @@ from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE
 from fisym.logic.operators.inverse import Inverse
 from fisym.logic.terms.dimensions import Dim
 from fisym.logic.terms.nodes import Operand, Term, Variable
+from fisym.logic.terms.operation import Operation
 from fisym.logic.terms.relations import Comparison, Relation
 from fisym.prover.derivations import Citation
 from fisym.prover.patterns import core, operators_in, reading
@@ -80,6 +81,15 @@ class Lemma:
         """A goal without one of these cannot have the form of the conclusion."""
         return operators_in(self.conclusion)
 
+    @cached_property
+    def signs_its_trigger(self) -> bool:
+        """Whether it has one sign to offer for each value of an operator, and is not matched backwards."""
+        has_one_operator = all(
+            len(group) == 1 and isinstance(group[0], Operation) and self.is_bound_by(group)
+            for group in self.patterns
+        )
+        return has_one_operator and not self.backwards and reading(self.conclusion)[0] in _SIGNS
+
     def may_trigger_among(self, kinds: frozenset[str]) -> bool:
         return any(map(kinds.issuperset, self.trigger_operators))
 
@@ -129,6 +139,18 @@ def _sides(conclusion: Relation) -> list[Term]:
     ]
 
 
+class AtHand(NamedTuple):
+    """The lemmas, always in use, that could apply where there are letters of some kinds."""
+
+    triggered: list[Lemma]
+    for_rewriting: list[Lemma]
+    """The triggered ones, without the `bounds`."""
+    bounds: list[Lemma]
+    """Those that sign their trigger."""
+    signs: list[Lemma]
+    """Those that give a sign backwards."""
+
+
 class Library:
     def __init__(self, by_name: Mapping[str, Lemma], matched: Iterable[Lemma]) -> None:
         """Tactics call on any lemma `by_name`, and the matcher tries those that are `matched`, in order."""
@@ -137,18 +159,17 @@ class Library:
         self.searched = [lemma for lemma in self.matched if lemma.use != "shortcut"]
         self.shortcuts = [lemma for lemma in self.matched if lemma.use == "shortcut"]
         self.always = [lemma for lemma in self.matched if lemma.use == "always"]
-        self.signs_among, self.always_among = cache(self._signs_among), cache(self._always_among)
+        self.among = cache(self._among)
 
-    def _always_among(self, kinds: frozenset[str]) -> list[Lemma]:
-        return [lemma for lemma in self.always if lemma.may_trigger_among(kinds)]
-
-    def _signs_among(self, kinds: frozenset[str]) -> list[Lemma]:
-        """The lemmas, always at hand, that could give the sign of a term with letters of these kinds."""
-        return [
-            lemma
-            for lemma in self.always
-            if lemma.backwards and lemma.operators <= kinds and reading(lemma.conclusion)[0] in _SIGNS
-        ]
+    def _among(self, kinds: frozenset[str]) -> AtHand:
+        triggered = [lemma for lemma in self.always if lemma.may_trigger_among(kinds)]
+        backwards = [lemma for lemma in self.always if lemma.backwards and lemma.operators <= kinds]
+        return AtHand(
+            triggered,
+            [lemma for lemma in triggered if not lemma.signs_its_trigger],
+            [lemma for lemma in triggered if lemma.signs_its_trigger],
+            [lemma for lemma in backwards if reading(lemma.conclusion)[0] in _SIGNS],
+        )
 
     def extended(self, lemmas: Sequence[Lemma]) -> "Library":
         """With these tried first."""

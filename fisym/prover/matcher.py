@@ -1,5 +1,6 @@
 """Uses the library: forwards from the terms that are present, and backwards from a goal."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, product
@@ -40,7 +41,7 @@ class Matcher:
         self._letters: dict[str, None] = {}
         self._polys: dict[Poly, None] = {}
         self._facts_read = 0
-        self._state: tuple[int, int] | None = None
+        self._noticed: dict[bool, tuple[int, int]] = {}
         self._applied: set[Hashable] = set()
         self._finished: set[Hashable] = set()
         self._failures: dict[Hashable, tuple[int, ...]] = {}
@@ -53,12 +54,39 @@ class Matcher:
         self.chain, self._applied = other.chain, set(other._applied)
         self._finished, self._failures = set(other._finished), dict(other._failures)
 
-    def notice(self, *polys: Poly) -> None:
+    def notice(self, *polys: Poly, with_bounds: bool = False) -> None:
         """Derive what is always wanted of the terms in these polynomials and in the facts."""
-        if lemmas := self._prover.library.always_among(self._algebra.kinds):
+        at_hand = self._prover.library.among(self._algebra.kinds)
+        if lemmas := at_hand.triggered if with_bounds else at_hand.for_rewriting:
             self._read(polys)
-            if self._state != (len(self._letters), len(self._prover.scope.assumed)):
+            if self._noticed.get(with_bounds) != self._state and not self._is_going_forwards:
                 self.forwards(lemmas, 0)
+                self._noticed[False] = self._noticed[with_bounds] = self._state
+
+    @property
+    def _state(self) -> tuple[int, int]:
+        return len(self._letters), len(self._prover.scope.assumed)
+
+    def bound(self, lemmas: Sequence[Lemma], poly: Poly) -> Fact | None:
+        """The polynomial's sign, if one of its own letters triggers a lemma that says just that."""
+        for character in dict.fromkeys(_letters_of(poly)) if lemmas else ():
+            for lemma, binding in self._bounds_on(character, lemmas).get(poly, ()):
+                if fact := self.instance(lemma, binding, 0):
+                    return fact
+        return None
+
+    def _bounds_on(self, character: str, lemmas: Sequence[Lemma]) -> dict[Poly, list[tuple[Lemma, Binding]]]:
+        memory, key = self._prover.scope.bounds, (character, self._prover.unfolding, *lemmas)
+        if key not in memory:
+            letter, found = self._algebra.letter(character), defaultdict(list)
+            for lemma in lemmas:
+                for binding in (
+                    b for group in lemma.patterns for b in self._bindings_at(lemma, group, (letter,))
+                ):
+                    _, (gap,) = self.patterns.translation(binding).judgement(lemma.conclusion)
+                    found[gap].append((lemma, binding))
+            memory[key] = found
+        return memory[key]
 
     def forwards(self, lemmas: Sequence[Lemma], effort: int, *polys: Poly) -> list[Fact]:
         """Teach the prover each instance that a trigger suggests and whose hypotheses it can prove."""
@@ -74,7 +102,6 @@ class Matcher:
                 if not new:
                     break
             self._read(())
-            self._state = len(self._letters), len(self._prover.scope.assumed)
         finally:
             self._is_going_forwards = False
         return found

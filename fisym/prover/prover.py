@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from fisym.logic.kernel.polynomials import Poly
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, NONZERO, SEMIDEFINITE, ZERO, Judgement
+from fisym.prover.algebra import is_square
 from fisym.prover.matcher import Matcher
 from fisym.prover.ranks import Ranks
 from fisym.prover.rewriting.certificates import Use
@@ -95,21 +96,29 @@ class Prover:
         if predicate in (SEMIDEFINITE, DEFINITE):
             sign = self.sign(arguments[0], predicate == DEFINITE, effort)
             return self.algebra.weak(sign) if sign and predicate == SEMIDEFINITE else sign
-        self.matcher.notice(*arguments)
+        if predicate == INJECTIVE and (rank := self.ranks.injective(arguments[0], 0)):
+            return rank
+        self.matcher.notice(*arguments, with_bounds=effort > 0)
         goal = Goal(predicate, arguments, effort)
         return self.known.get(judgement) or self._first(self.scope.schedule.others[effort], goal)
 
     def sign(self, poly: Poly, strict: bool, effort: int) -> Fact | None:
         """That the polynomial is definite, or if not `strict` at least semidefinite."""
-        sign = self.signs.of(poly)
-        if sign and (sign.predicate == DEFINITE or not strict):
+        if (sign := self._plain_sign(poly, strict)) or not effort or not is_square(poly):
             return sign
-        if sign and (rank := self.ranks.injective(poly, 0)):
-            return self.algebra.law("strict", sign, rank, P=poly)
-        if not effort or poly.shape[0] != poly.shape[1]:
-            return None
+        known = len(self.facts)
+        self.matcher.notice(poly, with_bounds=True)
+        if len(self.facts) > known and (sign := self._plain_sign(poly, strict)):
+            return sign
         goal = Goal(DEFINITE if strict else SEMIDEFINITE, (poly,), effort)
         return self._first(self.scope.schedule.inequalities[effort], goal)
+
+    def _plain_sign(self, poly: Poly, strict: bool) -> Fact | None:
+        sign = self.signs.of(poly)
+        if not sign or sign.predicate == DEFINITE or not strict:
+            return sign
+        rank = self.ranks.injective(poly, 0)
+        return rank and self.algebra.law("strict", sign, rank, P=poly)
 
     def subgoal(self, poly: Poly, strict: bool) -> Fact | None:
         """A sign that serves another. It gets a prover of its own and a share of the budget."""

@@ -11,7 +11,7 @@ from fisym.logic.kernel.workspace import Workspace
 from fisym.logic.terms.relations import Relation
 from fisym.prover.algebra import Algebra
 from fisym.prover.budget import Budget
-from fisym.prover.library import Library
+from fisym.prover.library import Lemma, Library
 from fisym.prover.patterns import Binding
 from fisym.prover.prover import Prover
 from fisym.prover.structure import Structure
@@ -37,6 +37,7 @@ class Scope:
         self.cited: list[Fact] = []
         """The instances of the caller's theorems in the claim's own letters."""
         self.matches: dict[Hashable, list[Binding]] = {}
+        self.bounds: dict[Hashable, dict[Poly, list[tuple[Lemma, Binding]]]] = {}
         self._attempted: set[Judgement] = set()
         self._probe: Probe | None = None
         self.subjects: tuple[Relation, ...] = ()

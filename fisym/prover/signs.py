@@ -78,14 +78,14 @@ class Signs:
         )
 
     def _by_lemma(self, poly: Poly) -> Fact | None:
-        matcher, lemmas = self._prover.matcher, self._prover.library.signs_among(self._algebra.kinds)
-        matcher.notice(poly)
-        return (
-            self._prover.known.get((DEFINITE, (poly,)))
-            or matcher.backwards(lemmas, (DEFINITE, (poly,)), 0)
-            or (None if poly in self._found else self._known(poly))
-            or (None if poly in self._found else matcher.backwards(lemmas, (SEMIDEFINITE, (poly,)), 0))
-        )
+        matcher, at_hand = self._prover.matcher, self._prover.library.among(self._algebra.kinds)
+        bound = matcher.bound(at_hand.bounds, poly)
+        if bound and bound.predicate == DEFINITE:
+            return bound
+        definite = matcher.backwards(at_hand.signs, (DEFINITE, (poly,)), 0)
+        if definite or poly in self._found:
+            return definite
+        return bound or matcher.backwards(at_hand.signs, (SEMIDEFINITE, (poly,)), 0)
 
     def _letter(self, poly: Poly) -> Fact | None:
         algebra, letter = self._algebra, self._algebra.lone_letter(poly)

@@ -24,7 +24,7 @@ from fisym.logic.kernel.polynomials import (
     require_few,
 )
 from fisym.logic.operators.table import OPERATORS
-from fisym.logic.terms.dimensions import ONE, Dim, Shape, ShapeError, factors, summands
+from fisym.logic.terms.dimensions import ONE, Dim, Shape, ShapeError, differ, factors, summands
 from fisym.logic.terms.nodes import Variable
 from fisym.logic.terms.operation import Operation, Transposition
 
@@ -98,7 +98,7 @@ class Alphabet:
 
     def trace(self, poly: Poly) -> Poly:
         """The trace is linear, and is the same for all rotations of a word and of its transpose."""
-        if poly.shape[0] != poly.shape[1]:
+        if differ(*poly.shape):
             raise Rejected("Only a square matrix has a trace.")
         total: Terms = {}
         for (word, scalars), value in poly.terms.items():
@@ -134,7 +134,7 @@ class Alphabet:
         summands(poly.shape[0]), summands(poly.shape[1])
         charge(1 + len(poly.terms) // 4)
         for (word, scalars), value in poly.terms.items():
-            fits = self.shape(word) == poly.shape if word else poly.shape[0] == poly.shape[1]
+            fits = self.shape(word) == poly.shape if word else not differ(*poly.shape)
             if not fits or not value or type(value) not in (int, Fraction):
                 raise Rejected("A polynomial is ill-formed.")
             for letter in scalars:

@@ -7,6 +7,7 @@ their limits are a matter of degrees. Nothing is generic: a coefficient that cou
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import sympy
@@ -70,6 +71,11 @@ def conditions_needed(translation: Translation, statement: Tends, squeeze: Squee
     return list(dict.fromkeys(functions.conditions))
 
 
+@lru_cache(maxsize=16)
+def _field(letters: int) -> Any:
+    return sympy.field(sympy.symbols(f"x:{letters}"), sympy.ZZ)
+
+
 class RationalFunctions:
     """Reads terms in SymPy's field of rational functions of the driver's root and of fixed letters."""
 
@@ -80,8 +86,7 @@ class RationalFunctions:
             raise Rejected("A bound must be a rational function of the driver, with fixed coefficients.")
         constants = map(translation.poly, self._constants(terms, set()))
         self._letters = sorted({c for poly in constants for _, scalars in poly.terms for c in scalars})
-        names = sympy.symbols(f"x:{len(self._letters) + 1}")
-        self._field, self._root, *self._generators = sympy.field(names, sympy.QQ)
+        self._field, self._root, *self._generators = _field(len(self._letters) + 1)
         self._read: dict[Term, Any] = {}
         self.conditions: list[Judgement] = []
 
@@ -113,8 +118,10 @@ class RationalFunctions:
         if self._is_letter(term):
             total = self._field.zero
             for (_, scalars), coefficient in self._translation.poly(term).terms.items():
-                start = self._field(coefficient.numerator) / coefficient.denominator
-                total += sympy.prod([self._generators[self._letters.index(c)] for c in scalars], start)
+                factors = [self._generators[self._letters.index(c)] for c in scalars]
+                if coefficient != 1:
+                    factors.append(self._field(coefficient.numerator) / coefficient.denominator)
+                total += self._product(factors)
             return total
         if self._motion.is_driver(term):
             return self._root**2
@@ -131,8 +138,12 @@ class RationalFunctions:
             case Inverse():
                 self.require_nonzero(operands[0])
                 return 1 / operands[0]
-        product = self._field.one
-        for factor in operands * term.exponent if type(term) is nodes.Power else operands:
+        return self._product(operands * term.exponent if type(term) is nodes.Power else operands)
+
+    def _product(self, factors: Sequence[Any]) -> Any:
+        # SymPy takes a greatest common divisor after each product, even after one with 1.
+        product, *others = [factor for factor in factors if factor != self._field.one] or [self._field.one]
+        for factor in others:
             product = self._small(product * factor)
         return product
 

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from fisym.errors import InputError
 from fisym.logic.kernel.meter import charge
-from fisym.logic.terms.dimensions import ONE, Dim, Shape
+from fisym.logic.terms.dimensions import ONE, Dim, Shape, differ
 
 Coefficient: TypeAlias = int | Fraction
 # A word of matrix letters, where the empty word is the identity, and a sorted string of scalar letters.
@@ -36,7 +36,7 @@ class Poly:
         self._hash = 0
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Poly) and self.terms == other.terms and self.shape == other.shape
+        return type(other) is Poly and self.terms == other.terms and self.shape == other.shape
 
     def __hash__(self) -> int:
         self._hash = self._hash or hash(frozenset(self.terms))
@@ -55,7 +55,7 @@ class Poly:
         return self + -other if other.terms or self.shape != other.shape else self
 
     def __matmul__(self, other: "Poly") -> "Poly":
-        if self.shape[1] != other.shape[0]:
+        if differ(self.shape[1], other.shape[0]):
             raise Rejected("The factors do not fit.")
         return Poly(_multiply(self.terms, other.terms), (self.shape[0], other.shape[1]))
 
