@@ -1,5 +1,6 @@
 """The commands about claims: `list`, `verify`, `show`, `prove` and `latex`."""
 
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
@@ -20,6 +21,12 @@ _TARGETS = (
 )
 _effort = click.option(
     "--effort", default=1, show_default=True, metavar="N", help="Search N times as long before giving up."
+)
+_jobs = click.option(
+    "--jobs",
+    type=int,
+    metavar="N",
+    help="Check N claims at a time, on Linux.  [default: 2, or 1 when models are drawn]",
 )
 _json = click.option("--json", is_flag=True, help="Print JSON.")
 
@@ -45,6 +52,7 @@ def list_claims(json: bool) -> None:
 @click.option("--seed", default=0, show_default=True, metavar="N", help="Seed for drawing the models.")
 @click.option("--symbolic-only", is_flag=True, help="Check the proofs, and draw no models.")
 @_effort
+@_jobs
 @_json
 def verify(targets: Sequence[str], json: bool, **options: Any) -> None:
     """Prove claims, and evaluate them on drawn models."""
@@ -61,11 +69,12 @@ def verify(targets: Sequence[str], json: bool, **options: Any) -> None:
 @click.command(epilog="An ID may also be a chapter, your own suite or manuscript, or FILE::ID.")
 @click.argument("targets", nargs=-1, required=True, metavar="ID...")
 @_effort
-def show(targets: Sequence[str], effort: int) -> None:
+@_jobs
+def show(targets: Sequence[str], **options: Any) -> None:
     """Print a claim with its derivation or counterexample."""
     from fisym.present.plain_text import as_text
 
-    results = _run(targets, symbolic_only=True, effort=effort)
+    results = _run(targets, symbolic_only=True, **options)
     print("\n\n\n".join(as_text(result, terminal_width()) for result in results))
     sys.exit(0 if results.as_expected else 1)
 
@@ -108,14 +117,15 @@ def prove(
 @click.option("--output", "-o", metavar="FILE", help="A .tex or .pdf file. Default: print the LaTeX.")
 @click.option("--fragment", is_flag=True, help="Write only a body to \\input.")
 @_effort
-def latex(targets: Sequence[str], output: str | None, fragment: bool, effort: int) -> None:
+@_jobs
+def latex(targets: Sequence[str], output: str | None, fragment: bool, **options: Any) -> None:
     """Write claims and their derivations as LaTeX or PDF."""
     from fisym.present.documents.output import check_output, is_printed
     from fisym.present.manuscripts import result_lines
     from fisym.present.verdicts import summary
 
     check_output(output, targets, fragment=fragment)
-    results = _run(targets, symbolic_only=True, with_lemmas=True, effort=effort)
+    results = _run(targets, symbolic_only=True, with_lemmas=True, **options)
     for result in results:
         if not is_printed(result):
             print("\n".join(result_lines(result, terminal_width())), file=sys.stderr)
@@ -133,9 +143,13 @@ def latex(targets: Sequence[str], output: str | None, fragment: bool, effort: in
         sys.exit(1)
 
 
-def _run(targets: Sequence[str], **options: Any) -> "Results":
-    from fisym.cli.garbage import Sweeper
+def _run(targets: Sequence[str], jobs: int | None, **options: Any) -> "Results":
+    from fisym.suite.garbage import Sweeper
 
+    if jobs is None:
+        # Drawn models double a job's memory. A third job would mostly prove the same lemmas again.
+        has_two_cores = sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1
+        jobs = 2 if has_two_cores and options["symbolic_only"] else 1
     sweeper = Sweeper()
     # A suite in Python may print, and standard output is for the results alone.
     with status_line() as status, redirect_stdout(sys.stderr):
@@ -146,6 +160,6 @@ def _run(targets: Sequence[str], **options: Any) -> "Results":
 
         status("Loading the claims")
         try:
-            return fisym.verify(*targets, progress=progress, **options)
+            return fisym.verify(*targets, progress=progress, jobs=jobs, **options)
         except SystemExit:
             raise InputError("The suite called exit() before its claims were checked.") from None

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 from importlib.machinery import ModuleSpec, SourceFileLoader
@@ -50,6 +51,12 @@ def load(*targets: Target) -> list[Claim]:
         if targets
         else catalogue()
     )
+
+
+def holds_its_lemmas(targets: Sequence[Target]) -> bool:
+    """Whether these are the catalogue or whole files of text, whose claims cite only earlier ones."""
+    files = [not isinstance(target, Claim) and _FILE.fullmatch(os.fspath(target)) for target in targets]
+    return all(file and file["suffix"].lower() != "py" and file["id"] is None for file in files)
 
 
 def _load(target: Target) -> list[Claim]:

@@ -1,7 +1,7 @@
 import gc
 import weakref
 
-from fisym.cli.garbage import Sweeper
+from fisym.suite.garbage import Sweeper
 
 
 class Table:

@@ -1,0 +1,81 @@
+"""Shares the claims of a run among forked processes."""
+
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import groupby
+from multiprocessing import Pipe, get_context
+from multiprocessing.connection import Connection, wait
+from typing import Any, TypeVar, cast
+
+from fisym.suite.garbage import Sweeper
+
+T = TypeVar("T")
+
+
+def in_workers(task: Callable[[int], T], count: int, jobs: int) -> Iterator[tuple[int, T]]:
+    """Each place below `count` with the task's value, as it comes. A place whose worker fails is left out."""
+    places = _Places(count)
+    busy: dict[Connection, int] = {}
+    workers = []
+    try:
+        # The system may refuse another process.
+        with suppress(OSError):
+            for job in range(jobs):
+                ours, theirs = Pipe()
+                place = places.take(job * count // jobs)
+                worker = get_context("fork").Process(target=_work, args=(task, place, theirs, [*busy, ours]))
+                worker.start()
+                workers.append(worker)
+                busy[ours] = place
+                theirs.close()
+        while busy:
+            for pipe in cast(list[Connection], wait(busy)):
+                place = busy.pop(pipe)
+                try:
+                    value = pipe.recv()
+                except (EOFError, OSError):
+                    continue
+                if places.are_left:
+                    busy[pipe] = places.take(place + 1)
+                    pipe.send(busy[pipe])
+                yield place, value
+    finally:
+        for worker in workers:
+            worker.kill()
+        for worker in workers:
+            worker.join()
+
+
+class _Places:
+    """Hands out neighbours to one worker, since they cite the same claims and lemmas."""
+
+    def __init__(self, count: int) -> None:
+        self._free = dict.fromkeys(range(count))
+
+    @property
+    def are_left(self) -> bool:
+        return bool(self._free)
+
+    def take(self, place: int) -> int:
+        """This place or, if it is gone, the middle of the longest stretch that is free."""
+        if place not in self._free:
+            stretches = groupby(enumerate(self._free), key=lambda pair: pair[1] - pair[0])
+            longest = max(([free for _, free in stretch] for _, stretch in stretches), key=len)
+            place = longest[len(longest) // 2]
+        del self._free[place]
+        return place
+
+
+def _work(task: Callable[[int], Any], place: int, pipe: Connection, inherited: Sequence[Connection]) -> None:
+    # With these closed, the end of the parent is the end of the pipe.
+    for connection in inherited:
+        connection.close()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sweeper = Sweeper()
+    # The parent does a failed task again, and so meets the error itself.
+    with suppress(BaseException):
+        while True:
+            pipe.send(task(place))
+            sweeper.sweep()
+            place = pipe.recv()
