@@ -23,7 +23,7 @@ def in_workers(task: Callable[[int], T], count: int, jobs: int) -> Iterator[tupl
         with suppress(OSError):
             for job in range(jobs):
                 ours, theirs = Pipe()
-                place = places.take(job * count // jobs)
+                place = places.take_near(job * (count - 1) // (jobs - 1))
                 worker = get_context("fork").Process(target=_work, args=(task, place, theirs, [*busy, ours]))
                 worker.start()
                 workers.append(worker)
@@ -37,7 +37,7 @@ def in_workers(task: Callable[[int], T], count: int, jobs: int) -> Iterator[tupl
                 except (EOFError, OSError):
                     continue
                 if places.are_left:
-                    busy[pipe] = places.take(place + 1)
+                    busy[pipe] = places.take_near(place)
                     pipe.send(busy[pipe])
                 yield place, value
     finally:
@@ -57,9 +57,10 @@ class _Places:
     def are_left(self) -> bool:
         return bool(self._free)
 
-    def take(self, place: int) -> int:
-        """This place or, if it is gone, the middle of the longest stretch that is free."""
-        if place not in self._free:
+    def take_near(self, last: int) -> int:
+        """That place or a neighbour or, if they are gone, the middle of the longest stretch that is free."""
+        place = next((near for near in (last, last + 1, last - 1) if near in self._free), None)
+        if place is None:
             stretches = groupby(enumerate(self._free), key=lambda pair: pair[1] - pair[0])
             longest = max(([free for _, free in stretch] for _, stretch in stretches), key=len)
             place = longest[len(longest) // 2]
