@@ -1,4 +1,6 @@
+import gc
 import pickle
+import weakref
 
 import pytest
 import sympy
@@ -43,6 +45,21 @@ def test_terms_are_sympy_nodes():
     assert (L.T @ A).xreplace({A: inv(A)}) == L.T @ inv(A)
     assert r"\mathbf{A}^{-1}" in sympy.latex(term)
     assert (L.T @ A).doit() == sympy.MatrixSymbol("L", n, k).T * sympy.MatrixSymbol("A", n, n)
+
+
+def test_equal_terms_are_one_object_and_others_differ():
+    assert inv(A) @ L is inv(Matrix("A", n, n)) @ L is pickle.loads(pickle.dumps(inv(A) @ L))
+    alike = [A, Matrix("A", k, k), Matrix("B", n, n), Scalar("A"), RandomVector("A", n), Named("A", I(n))]
+    assert len({*alike, A + I(n), I(n) + A, A @ I(n), A**1, A**2}) == len(alike) + 5
+
+
+def test_a_term_that_nothing_uses_is_freed():
+    named = Named("Forgotten", inv(A))
+    assert named.definition.left is named
+    gone = weakref.ref(named)
+    del named
+    gc.collect()
+    assert gone() is None
 
 
 def test_debts_come_innermost_first():

@@ -39,6 +39,7 @@ class Algebra:
         self._instances: dict[Hashable, Fact] = {}
         self.unfoldings: dict[Poly, Poly] = {}
         self._words: dict[str, Poly] = {}
+        self._unit_cuts: dict[str, list[int]] = {}
         self._kinds: frozenset[str] = frozenset()
         self._inner_kinds: dict[str, frozenset[str]] = {}
         self._counted = 0
@@ -126,9 +127,11 @@ class Algebra:
 
     def unit_cuts(self, word: str) -> list[int]:
         """The places where a word passes through the dimension 1, its ends included."""
-        shapes = list(map(self.alphabet.shape, word))
-        sizes = [rows for rows, _ in shapes] + [columns for _, columns in shapes[-1:]]
-        return [place for place, size in enumerate(sizes) if size is ONE]
+        if word not in self._unit_cuts:
+            shapes = list(map(self.alphabet.shape, word))
+            sizes = [rows for rows, _ in shapes] + [columns for _, columns in shapes[-1:]]
+            self._unit_cuts[word] = [place for place, size in enumerate(sizes) if size is ONE]
+        return self._unit_cuts[word]
 
     def partition_of(self, matrix: Poly) -> tuple[Dim, ...]:
         """The heights of a block matrix's rows. Empty for any other matrix."""

@@ -277,7 +277,7 @@ class Checker:
 
 def _is_citation(ground: Ground) -> TypeGuard[Source]:
     """A lemma that is cited without values is left to the matcher."""
-    return not isinstance(ground, Relation | Lemma | Derivation | Setting) and isinstance(ground, Source)
+    return isinstance(ground, Source) and not isinstance(ground, Lemma)
 
 
 def _expand_angles(prover: Prover, relation: Relation) -> None:

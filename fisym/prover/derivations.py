@@ -3,7 +3,8 @@
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol, TypeAlias, runtime_checkable
+from functools import cached_property
+from typing import TypeAlias
 
 from fisym.errors import InputError
 from fisym.logic.kernel.workspace import opposite
@@ -12,15 +13,16 @@ from fisym.logic.terms.relations import Comparison, Relation
 from fisym.logic.terms.setting import Setting, given
 
 
-@runtime_checkable
-class Source(Protocol):
+class Source:
     """What a step can cite: a law, a lemma or a claim."""
 
-    def at(self, values: Mapping[Variable, Operand]) -> "Citation": ...
+    def at(self, values: Mapping[Variable, Operand]) -> "Citation":
+        """Cite it with terms put for some of its variables."""
+        return Citation(self, None, values)
 
 
 @dataclass(frozen=True, eq=False)
-class Citation:
+class Citation(Source):
     """A claim or a law, with terms put for some of its variables."""
 
     source: Source
@@ -89,7 +91,7 @@ class Derivation:
         """Hypotheses of this derivation alone, which makes it an implication."""
         return replace(self, assumptions=given(self.assumptions, *hypotheses))
 
-    @property
+    @cached_property
     def statement(self) -> Relation:
         if not self.steps:
             raise InputError("A derivation needs at least one step.")

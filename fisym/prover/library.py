@@ -13,7 +13,7 @@ from fisym.logic.terms.dimensions import Dim
 from fisym.logic.terms.nodes import Operand, Term, Variable
 from fisym.logic.terms.operation import Operation
 from fisym.logic.terms.relations import Comparison, Relation
-from fisym.prover.derivations import Citation
+from fisym.prover.derivations import Citation, Source
 from fisym.prover.patterns import core, operators_in, reading
 
 # A term, or several that must all be present.
@@ -24,7 +24,7 @@ Use: TypeAlias = Literal["always", "search", "shortcut", "cited"]
 
 
 @dataclass(frozen=True, eq=False)
-class Lemma:
+class Lemma(Source):
     """A statement, which the search can match before anything has been proved, and the way to its theorem."""
 
     name: str
@@ -108,9 +108,6 @@ class Lemma:
         if values.keys() != self.variables.keys():
             raise InputError(f"The law {self.name!r} needs values for {', '.join(self.variables)}.")
         return self.at({self.variables[name]: value for name, value in values.items()})
-
-    def at(self, values: Mapping[Variable, Operand]) -> Citation:
-        return Citation(self, None, values)
 
 
 def axiom(law: Law) -> Lemma:

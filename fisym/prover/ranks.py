@@ -8,7 +8,7 @@ from fisym.logic.kernel.polynomials import Poly, identity, number
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, NONZERO, SEMIDEFINITE, ZERO
 from fisym.logic.operators.kronecker import Kronecker
-from fisym.logic.terms.dimensions import ONE, Dim
+from fisym.logic.terms.dimensions import ONE, Dim, differ
 from fisym.logic.terms.nodes import Coordinate
 from fisym.prover.algebra import is_square, product, scalar_product
 from fisym.prover.deferred import deferred
@@ -249,7 +249,7 @@ class Ranks:
             )
         unit = identity(poly.shape[1])
         for fact in prover.having(INJECTIVE, DEFINITE, ZERO):
-            if fact.poly.shape[1] != poly.shape[1] or fact.poly == poly or fact.rule == "define":
+            if fact.rule == "define" or differ(fact.poly.shape[1], poly.shape[1]) or fact.poly == poly:
                 continue
             if fact.predicate == ZERO and (fact.poly.shape != unit.shape or ("", "") not in fact.poly.terms):
                 continue

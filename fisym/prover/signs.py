@@ -127,7 +127,7 @@ class Signs:
         return algebra.workspace.rewrite(sandwich, cancelled)
 
     def _cycle(self, character: str) -> Fact | None:
-        for rotation in self._prover.traces.rotations(character):
+        for rotation in self._algebra.rotations(character):
             if sign := self.of(self._algebra.word(rotation)):
                 pieces = None if sign.predicate == DEFINITE else self._pieces(character)
                 return pieces if pieces and pieces.predicate == DEFINITE else self._algebra.trace(sign)

@@ -95,5 +95,5 @@ def words_in(prover: "Prover", *polys: Poly) -> list[str]:
         words[word] = None
         for letter in scalars:
             if prover.algebra.letters[letter].kind == "trace":
-                words.update(dict.fromkeys(prover.traces.rotations(letter)))
+                words.update(dict.fromkeys(prover.algebra.rotations(letter)))
     return [word for word in words if word]

@@ -1,6 +1,6 @@
 """A claim: what it says about itself, and the function that writes its derivations."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from inspect import cleandoc
@@ -11,9 +11,9 @@ from typing import Any
 from fisym.checks import Check
 from fisym.errors import InputError
 from fisym.logic.terms import setting
-from fisym.logic.terms.nodes import Operand, Variable
 from fisym.logic.terms.relations import Relation
 from fisym.logic.terms.setting import Setting
+from fisym.prover import derivations
 from fisym.prover.derivations import Citation, Derivation
 from fisym.suite.plain_meaning import require_plain_meaning
 from fisym.suite.records.sources import Source
@@ -28,7 +28,7 @@ Hypotheses = Setting | Relation | Sequence[Setting | Relation]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Claim:
+class Claim(derivations.Source):
     """Nothing is built or proved until the claim is checked."""
 
     id: str
@@ -60,10 +60,6 @@ class Claim:
         return Citation(self, part)
 
     __iter__ = None
-
-    def at(self, values: Mapping[Variable, Operand]) -> Citation:
-        """Cite the claim with terms put for some of its variables."""
-        return Citation(self, None, values)
 
     def result(self, verdict: Verdict, **details: Any) -> Result:
         about = {"title": self.title, "meaning": self.meaning, "source": self.source, "chapter": self.chapter}

@@ -16,7 +16,16 @@ KERNEL = sorted((PACKAGE / "logic" / "kernel").glob("*.py"))
 def test_the_kernel_stands_on_terms_alone(path):
     own = ("fisym.logic.kernel.", "fisym.logic.terms.", "fisym.logic.operators.", "fisym.errors.")
     libraries = {name.split(".")[0] for name in imported(path) if not name.startswith(own)}
-    standard = {"collections", "contextvars", "dataclasses", "fractions", "itertools", "math", "typing"}
+    standard = {
+        "collections",
+        "contextvars",
+        "dataclasses",
+        "fractions",
+        "functools",
+        "itertools",
+        "math",
+        "typing",
+    }
     assert libraries <= standard | ({"sympy"} if path.name in ("analysis.py", "limits.py") else set())
 
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, Self
+from threading import Lock
+from typing import TYPE_CHECKING, Any, Self, cast
+from weakref import WeakValueDictionary, ref
 
 from sympy.core.symbol import Str
 from sympy.printing.pretty.stringpict import prettyForm
@@ -31,37 +33,34 @@ def label(name: "str | Str") -> Any:
     return name if type(name) is Str else _shared(str(name))
 
 
+_NODES: "WeakValueDictionary[tuple[Any, ...], Any]" = WeakValueDictionary()
+_ADDING = Lock()
+
+
 class Node(Basic):
-    """A SymPy node that never rewrites itself."""
+    """A SymPy node that never rewrites itself. Equal nodes are one object, and share what they cache."""
 
     args: tuple[Any, ...]
     operands: "tuple[Term, ...]"
     depth: int
     is_term = False
-    _mhash: int | None
+
+    __eq__, __ne__, __hash__ = object.__eq__, object.__ne__, object.__hash__
 
     @classmethod
     def _assemble(cls, *args: Any) -> Self:
-        operands: list[Any] = []
-        depth = 0
-        for arg in args:
-            if isinstance(arg, Node):
-                operands.append(arg)
-                depth = arg.depth if arg.depth > depth else depth
-        if depth >= MAX_DEPTH:
-            raise InputError(f"Terms may nest {MAX_DEPTH} deep at most, definitions included.")
-        node: Self = Basic.__new__(cls, *args)
-        node.operands, node.depth = tuple(operands), depth + 1
-        return node
-
-    # Both give what SymPy's give, in fewer calls.
-    def __eq__(self, other: Any) -> bool:
-        return bool(self._args == other._args) if type(self) is type(other) else super().__eq__(other)
-
-    def __hash__(self) -> int:
-        if self._mhash is None:
-            self._mhash = hash((type(self).__name__, *self._args))
-        return self._mhash
+        # An operand may cache a node above it, which a strong key would then keep alive for ever.
+        key = cls, *[ref(arg) if isinstance(arg, Node) else arg for arg in args]
+        if (node := _NODES.get(key)) is None:
+            operands: list[Any] = [arg for arg in args if isinstance(arg, Node)]
+            depth = max([operand.depth for operand in operands], default=0)
+            if depth >= MAX_DEPTH:
+                raise InputError(f"Terms may nest {MAX_DEPTH} deep at most, definitions included.")
+            node = Basic.__new__(cls, *args)
+            node.operands, node.depth = tuple(operands), depth + 1
+            with _ADDING:
+                node = _NODES.setdefault(key, node)
+        return cast(Self, node)
 
     def walk(self) -> "Iterator[Term]":
         """Each distinct term below this node, innermost first, through abbreviations."""

@@ -99,7 +99,7 @@ def _of_negative(prover: Prover, letters: str) -> Fact | None:
 def _trace_bounds(prover: Prover, letter: str) -> Iterator[Fact]:
     """W <= tr(W) I for a semidefinite W, and W <= tr(XW) X⁻¹ for a definite X."""
     algebra = prover.algebra
-    for rotation in prover.traces.rotations(letter):
+    for rotation in prover.algebra.rotations(letter):
         if sign := prover.signs.of(algebra.word(rotation)):
             yield algebra.law("trace-bound", algebra.weak(sign), P=sign.poly)
         elif rotation[1:] and (sign := prover.signs.of(algebra.word(rotation[1:]))):

@@ -63,7 +63,9 @@ def _in_matrix(prover: Prover, form: Poly, letter: str) -> tuple[Poly, Poly] | N
         if len(holders) > form.is_scalar:
             return None
         if holders:
-            endings = [rotation for rotation in prover.traces.rotations(holders[0]) if rotation[-1] == letter]
+            endings = [
+                rotation for rotation in prover.algebra.rotations(holders[0]) if rotation[-1] == letter
+            ]
             word = next((ending for ending in endings if ending[0] == partner), endings[0])
             scalars = scalars.replace(holders[0], "", 1)
         middle = word.removeprefix(partner).removesuffix(letter)

@@ -36,7 +36,7 @@ class Traces:
             new |= self._close(word)
             for letter in scalars:
                 if self._track(letter) and self._irreducible.get(letter) != rules:
-                    if any(self._rewrite(rotation, "") for rotation in self.rotations(letter)):
+                    if any(self._rewrite(rotation, "") for rotation in self._algebra.rotations(letter)):
                         new = True
                     else:
                         self._irreducible[letter] = rules
@@ -56,13 +56,13 @@ class Traces:
         closing = self.tracked and (not goal.is_scalar or self._has_rank_one_inverse())
         for letter in list(self.tracked):
             self._prover.budget.spend(2)
-            for rotation in self.rotations(letter):
+            for rotation in self._algebra.rotations(letter):
                 new |= self._rewrite(rotation, "")
                 if closing:
                     new |= self._close(rotation)
         for _, scalars in goal.terms:
             for letter in scalars if len(scalars) > 1 else ():
-                for rotation in self.rotations(letter) if letter in self.tracked else ():
+                for rotation in self._algebra.rotations(letter) if letter in self.tracked else ():
                     new |= self._rewrite(rotation, scalars.replace(letter, "", 1))
         return new
 
@@ -87,11 +87,6 @@ class Traces:
             return algebra.trace(sign)
         root = prover.signs.root(weight)
         return algebra.trace(algebra.congruence(sign, root, prover.ranks.injective(root, 0)))
-
-    def rotations(self, letter: str) -> list[str]:
-        word = self._algebra.letters[letter].label
-        forms = (word, self._algebra.alphabet.transpose_word(word))
-        return list(dict.fromkeys(form[cut:] + form[:cut] for form in forms for cut in range(len(word))))
 
     def _has_rank_one_inverse(self) -> bool:
         """Only then do the 1 × 1 words of a scalar goal overlap with the rules in a useful way."""

@@ -60,8 +60,9 @@ def _column_factors(prover: Prover, rank: Fact) -> None:
 
 def _row(prover: Prover, column: str, scalars: str, coefficient: Poly) -> Poly | None:
     """The row u' for which the monomial is u' times the column."""
+    algebra = prover.algebra
     for letter in scalars:
-        for word in prover.traces.rotations(letter) if prover.algebra.letters[letter].kind == "trace" else ():
+        for word in algebra.rotations(letter) if algebra.letters[letter].kind == "trace" else ():
             if word.endswith(column):
                 return prover.algebra.word(word[:-1]).scaled(
                     coefficient @ scalar(scalars.replace(letter, "", 1))
