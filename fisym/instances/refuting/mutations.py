@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, repeat
 from operator import is_
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -16,7 +16,6 @@ from fisym.logic.terms.relations import Comparison, Relation
 
 Kind = Literal["transpose", "swap", "sign", "power", "factor", "operator"]
 _Node = TypeVar("_Node", bound=Node)
-_Replacements = Callable[[Term, Node], Iterator[Term]]
 
 # The likeliest slips come first.
 _VARIANTS: dict[Kind, Callable[[Term, Node], variants.Variants]] = {
@@ -28,6 +27,7 @@ _VARIANTS: dict[Kind, Callable[[Term, Node], variants.Variants]] = {
     "operator": variants.other_operators,
 }
 _RESHAPING = ("transpose", "swap")
+_SIDES = ("on the left side", "on the right side")
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,14 @@ class Mutation:
         return f"with {self.new} for {self.old} {self.place}"
 
 
-class _Change(NamedTuple):
-    old: Term
-    new: Term
-    whole: Any
-    """The node that was searched, with the change made."""
+class _Site(NamedTuple):
+    """One occurrence of a term."""
+
+    term: Term
+    parent: Node
+    position: int
+    """Among the parent's `args`."""
+    above: "_Site | None"
 
 
 def mutations(
@@ -62,21 +65,29 @@ def mutations(
 
     With `in_definitions`, abbreviations are changed too, wherever they are used.
     """
+    words = _SIDES if isinstance(relation, Comparison) else repeat("in the statement")
+    sides = list(zip(words, _sites_by_operand(relation), strict=False))
+    names = [term for term in relation.walk() if in_definitions and isinstance(term, Named)]
+    bodies = {name: _sites_by_operand(name)[0] for name in names}
 
-    def replacements(kind: Kind, term: Term, parent: Node) -> Iterator[Term]:
-        for new in map(_well_formed, _VARIANTS[kind](term, parent)):
-            if new is None or new == term or (kind not in _RESHAPING and new.size != term.size):
-                continue
-            if matters(term, new):
-                yield new
+    def of_kind(kind: Kind) -> Iterator[Mutation]:
+        # The left side is the question and the right side the answer, so a wrong factor is on the right.
+        for place, sites in reversed(sides) if kind == "factor" else sides:
+            for old, new, mutant in _changes(kind, sites, matters):
+                yield Mutation(kind, old, new, mutant, place)
+        if kind == "swap":
+            yield from _other_indices(relation)
+        for name, sites in bodies.items():
+            for old, new, renamed in _changes(kind, sites, matters):
+                if renamed.shape == name.shape:
+                    mutant = substituted(relation, {name: renamed})
+                    yield Mutation(kind, old, new, mutant, f"in the definition of {name.name}")
 
     seen = {relation}
-    names = [term for term in relation.walk() if in_definitions and isinstance(term, Named)]
-    for kind in _VARIANTS:
-        for mutation in _of_kind(kind, relation, names, partial(replacements, kind)):
-            if mutation.relation not in seen:
-                seen.add(mutation.relation)
-                yield mutation
+    for mutation in chain.from_iterable(map(of_kind, _VARIANTS)):
+        if mutation.relation not in seen:
+            seen.add(mutation.relation)
+            yield mutation
 
 
 def substituted(node: _Node, replacements: Mapping[Any, Any]) -> _Node:
@@ -96,25 +107,6 @@ def substituted(node: _Node, replacements: Mapping[Any, Any]) -> _Node:
     return visit(node)  # type: ignore[no-any-return]
 
 
-def _of_kind(
-    kind: Kind, relation: Relation, names: list[Named], replacements: _Replacements
-) -> Iterator[Mutation]:
-    places = dict.fromkeys(range(len(relation.operands)), "in the statement")
-    if isinstance(relation, Comparison):
-        places = {0: "on the left side", 1: "on the right side"}
-    # The left side is the question and the right side the answer, so a wrong factor is on the right.
-    for index in reversed(places) if kind == "factor" else places:
-        for change in _in_operand(relation, index, replacements):
-            yield Mutation(kind, *change, places[index])
-    if kind == "swap":
-        yield from _other_indices(relation)
-    for name in names:
-        for old, new, whole in _in_operand(name, 0, replacements):
-            if whole.shape == name.shape:
-                mutant = substituted(relation, {name: whole})
-                yield Mutation(kind, old, new, mutant, f"in the definition of {name.name}")
-
-
 def _other_indices(relation: Relation) -> Iterator[Mutation]:
     indices = [term for term in relation.walk() if type(term) is Coordinate]
     for entry in [term for term in relation.walk() if type(term) in (Entry, Component)]:
@@ -124,16 +116,36 @@ def _other_indices(relation: Relation) -> Iterator[Mutation]:
                 yield Mutation("swap", entry, new, substituted(relation, {entry: new}), "in the statement")
 
 
-def _in_operand(parent: Node, index: int, replacements: _Replacements) -> Iterator[_Change]:
-    """The changes to one operand that leave its parent well-formed."""
-    operand = parent.operands[index]
-    at_top = (_Change(operand, new, new) for new in replacements(operand, parent))
-    inner = () if isinstance(operand, Named) else range(len(operand.operands))
-    for old, new, part in chain(at_top, *[_in_operand(operand, at, replacements) for at in inner]):
-        position = [place for place, arg in enumerate(parent.args) if isinstance(arg, Node)][index]
-        arguments = (*parent.args[:position], part, *parent.args[position + 1 :])
-        if (whole := _well_formed(partial(parent.func, *arguments))) is not None:
-            yield _Change(old, new, whole)
+def _sites_by_operand(parent: Node, above: _Site | None = None) -> list[list[_Site]]:
+    """Each operand, followed by the terms in it. Those inside an abbreviation are left out."""
+    found = []
+    for position, operand in enumerate(parent.args):
+        if isinstance(operand, Term):
+            site = _Site(operand, parent, position, above)
+            inner = [] if isinstance(operand, Named) else _sites_by_operand(operand, site)
+            found.append([site, *chain.from_iterable(inner)])
+    return found
+
+
+def _changes(
+    kind: Kind, sites: list[_Site], matters: Callable[[Term, Term], bool]
+) -> Iterator[tuple[Term, Term, Any]]:
+    """The old term, the new one, and the outermost node with that change, where it is well-formed."""
+    for site in sites:
+        old = site.term
+        for new in map(_well_formed, _VARIANTS[kind](old, site.parent)):
+            if new is None or new == old or (kind not in _RESHAPING and new.size != old.size):
+                continue
+            if matters(old, new) and (whole := _well_formed(partial(_put, new, site))) is not None:
+                yield old, new, whole
+
+
+def _put(node: Node, site: _Site | None) -> Node:
+    while site:
+        arguments = list(site.parent.args)
+        arguments[site.position] = node
+        node, site = site.parent.func(*arguments), site.above
+    return node
 
 
 def _well_formed(build: Callable[[], _Node]) -> _Node | None:

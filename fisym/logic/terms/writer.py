@@ -81,7 +81,8 @@ class Writer(ABC):
         writer = copy(self)
         # The search names its own indices with no regard to the claim, or to each other.
         own = [term for term in terms if type(term) is Coordinate and not term.name.isprintable()]
-        taken = {*symbols, *(str(name) for term in terms for size in term.size for name in size.free_symbols)}
+        sizes = {size for term in terms for size in term.size} if own else ()
+        taken = {*symbols, *(str(name) for size in sizes for name in size.free_symbols)}
         letters = (name for name in chain("ijklrst", map("i_{}".format, count(1))) if name not in taken)
         writer._indices = dict(zip(own, letters, strict=False))
         looks = {name: self._symbol(term).text for name, term in symbols.items()}
