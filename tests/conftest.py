@@ -35,3 +35,17 @@ def cli(tmp_path):
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300, **options)
 
     return run
+
+
+@pytest.fixture
+def factor_analyzer(monkeypatch):
+    package = pytest.importorskip("factor_analyzer")
+    check_array = pytest.importorskip("sklearn.utils").check_array
+
+    def checked(X, force_all_finite, **options):
+        """factor_analyzer 0.5.1 passes a keyword that scikit-learn has since renamed."""
+        return check_array(X, **options)
+
+    for module in (package.factor_analyzer, package.confirmatory_factor_analyzer):
+        monkeypatch.setattr(module, "check_array", checked)
+    return package

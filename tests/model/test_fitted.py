@@ -72,20 +72,6 @@ def test_statsmodels_keeps_names_that_look_like_its_own():
         np.testing.assert_allclose(model.scores(data.iloc[:, ::-1], **options), model.scores(data, **options))
 
 
-@pytest.fixture
-def factor_analyzer(monkeypatch):
-    package = pytest.importorskip("factor_analyzer")
-    check_array = pytest.importorskip("sklearn.utils").check_array
-
-    def checked(X, force_all_finite, **options):
-        """factor_analyzer 0.5.1 passes a keyword that scikit-learn has since renamed."""
-        return check_array(X, **options)
-
-    for module in (package.factor_analyzer, package.confirmatory_factor_analyzer):
-        monkeypatch.setattr(module, "check_array", checked)
-    return package
-
-
 def test_factor_analyzers_components_are_refused(factor_analyzer):
     with pytest.raises(fisym.InputError, match="principal components"):
         FactorModel.from_fitted(factor_analyzer.FactorAnalyzer(3, method="principal").fit(DATA))

@@ -15,7 +15,7 @@ def cut_table(loadings, communalities=None):
         rows = [
             [*row, h2] for row, h2 in zip(rows, ["h2", *map("{:.2f}".format, communalities)], strict=True)
         ]
-    return "\n".join(map(",".join, rows))
+    return "Pattern matrix\n" + "\n".join(map(",".join, rows))
 
 
 @pytest.mark.long

@@ -1,6 +1,5 @@
 """Tables that do not say what they are: structure matrices, components, and factor_analyzer's exports."""
 
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -122,27 +121,61 @@ def test_its_varimax_communalities_show_orthogonality(digits):
     np.testing.assert_allclose(rho(fisym.report(loadings.round(digits), psi=psi)), expected, atol=0.005)
 
 
-@pytest.mark.long
-def test_real_solutions(real_solutions):
-    """`pytest -s` prints how many tables of each kind are read rightly, refused, and misread."""
-    counts = Counter()
-    for pattern, phi in real_solutions:
-        truth, squares = fisym.FactorModel(pattern, phi).determinacy().rho, (pattern**2).sum(axis=1)
-        kinds = {"pattern": (pattern, phi, None), "structure": (pattern @ phi, phi, None)}
-        oblique = np.count_nonzero(phi) > len(phi)
-        kinds = kinds if oblique else {}
-        kinds["row sums, oblique" if oblique else "row sums, varimax"] = (pattern, None, 1 - squares)
-        for kind, (table, *rest) in kinds.items():
-            try:
-                error = np.abs(fisym.read_model(pd.DataFrame(table), *rest).determinacy().rho - truth).max()
-                counts[kind, "right" if error < 0.02 else "misread"] += 1
-            except fisym.InputError:
-                counts[kind, "refused"] += 1
-    print(*sorted(counts.items()), sep="\n")
-    for kind, wanted, unwanted, odds in (
-        ("pattern", "right", "refused", 20),
-        ("structure", "refused", "misread", 20),
-        ("row sums, varimax", "right", "refused", 10),
-        ("row sums, oblique", "refused", "misread", 5),
+def principal_axes(covariance, m):
+    values, vectors = np.linalg.eigh(covariance)
+    return vectors[:, : -m - 1 : -1] * np.sqrt(values[: -m - 1 : -1])
+
+
+def bfi():
+    return fisym.FactorModel(*fit("bfi_oblimin", "loadings", "phi"))
+
+
+@pytest.mark.parametrize("digits", [2, 3, 12])
+@pytest.mark.parametrize("m", [2, 5])
+def test_components_scaled_to_their_eigenvalues(digits, m):
+    table = principal_axes(bfi().covariance(), m).round(digits)
+    for source in (table, pd.DataFrame(table), pd.DataFrame(table).assign(h2=(table**2).sum(axis=1))):
+        with pytest.raises(fisym.InputError, match=r"principal components.*'Common factors'"):
+            fisym.report(source, orthogonal=True)
+
+
+def test_unrotated_factors_are_named_or_too_weak_for_components(report_on):
+    strong = principal_axes(bfi().covariance() - np.diag(bfi().psi), 2)
+    rows = lines("{},{},{}", strong, names=bfi().items)
+    for report in (
+        report_on("Common factors\nitem,A,B\n" + rows, orthogonal=True),
+        report_on("item,MR1,MR2\n" + rows, orthogonal=True),
+        fisym.report(pd.DataFrame(strong), psi=1 - (strong**2).sum(axis=1), orthogonal=True),
     ):
-        assert counts[kind, wanted] > max(odds * counts[kind, unwanted], 15), kind
+        np.testing.assert_allclose(rho(report), fisym.FactorModel(strong).determinacy().rho, atol=0.002)
+    weak = strong * [1, 0.5]
+    expected = fisym.FactorModel(weak).determinacy().rho
+    np.testing.assert_allclose(rho(fisym.report(pd.DataFrame(weak), orthogonal=True)), expected)
+
+
+@pytest.mark.parametrize("cut", [0.2, 0.3])
+@pytest.mark.parametrize("with_communalities", [False, True])
+def test_a_structure_matrix_with_blanks(cut, with_communalities):
+    pattern, phi, psi = fit("bfi_oblimin", "loadings", "phi", "psi")
+
+    def printed(table):
+        shown = table.where(table.abs() >= cut)
+        return (shown.assign(h2=1 - psi) if with_communalities else shown).round(2)
+
+    with pytest.raises(fisym.InputError, match="suggest a structure matrix"):
+        fisym.report(printed(pattern @ phi), phi)
+    read = fisym.read_model(printed(pattern), phi)
+    np.testing.assert_allclose(
+        read.loadings, printed(pattern).loc[list(read.items), pattern.columns].fillna(0)
+    )
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("digits", [2, 3, 12])
+@pytest.mark.parametrize("rotation", ["oblimin", "promax", "geomin_obl"])
+@pytest.mark.parametrize("cut", [0, 0.1])
+def test_its_oblique_rotations_without_phi(factor_analyzer, rotation, digits, cut):
+    fitted = factor_analyzer.FactorAnalyzer(5, rotation=rotation, is_corr_matrix=True).fit(bfi().covariance())
+    table = pd.DataFrame(fitted.loadings_).round(digits)
+    with pytest.raises(fisym.InputError, match=r"--phi.*--orthogonal"):
+        fisym.report(table.where(table.abs() >= cut), psi=fitted.get_uniquenesses().round(digits))

@@ -29,9 +29,9 @@ def array_model(loadings: Any, options: Options) -> FactorModel:
     stated = None if options.psi is None else Stated("Ψ", bare.uniquenesses)
     scale.require_scale(bare, Wording(), stated, options.phi is not None or options.orthogonal)
     notes: list[str] = []
-    phi = orientation.chosen_phi(
-        Pattern(Labelled(bare.loadings), Wording(), anonymous=True), options, bare, stated, None, notes
-    )
+    found = Pattern(Labelled(bare.loadings), Wording(), anonymous=True)
+    _refuse_components(found, options)
+    phi = orientation.chosen_phi(found, options, bare, stated, None, notes)
     if options.phi is None:
         phi = np.eye(len(phi), dtype=int)  # which keeps fractions exact
     return FactorModel(loadings, phi, options.psi, notes=notes)
@@ -85,10 +85,13 @@ def _refuse_components(found: Pattern, options: Options) -> None:
     names = (found.loadings.columns, options.phi is not None and labelled(options.phi, "Phi").columns)
     if found.says.components or any(are_components(side) for side in names if side):
         raise InputError(f"{COMPONENTS} {advice}")
-    if _extraction_unknown(found) and options.psi is None and is_like_components(found.loadings.values):
+    uncorrelated = options.phi is None and found.phi is None  # promax often leaves two columns orthogonal
+    unsaid = _extraction_unknown(found) and options.psi is None
+    if unsaid and is_like_components(found.loadings.values, uncorrelated):
         raise InputError(
-            "The columns look like principal components: they are orthogonal and of length 1, or explain the "
-            f"items fully. {advice} If these are factors, give their uniquenesses with --psi."
+            "The columns look like principal components, since they are orthogonal or explain the items "
+            f"fully. {advice} If these are factors, put the title 'Common factors' above the table, or give "
+            "their uniquenesses with --psi (in Python, psi= or a FactorModel)."
         )
 
 

@@ -9,6 +9,7 @@ from fisym.factor.model.linalg import least_eigenvalue_sign
 from fisym.factor.model.origin import Hidden
 from fisym.factor.model.parameters import Parameters, gather
 from fisym.factor.reading import evidence, likeness
+from fisym.factor.reading.headings import name_an_extraction
 from fisym.factor.reading.solutions import Options, Pattern, Stated
 
 NO_PHI = (
@@ -47,7 +48,12 @@ def chosen_phi(
         notes.append("The factors are orthogonal, as the file says.")
         return orthogonal
     if not found.says.oblique and stated and evidence.shows_orthogonality(bare, stated.uniquenesses, hidden):
-        if found.anonymous and not hidden and likeness.is_like_an_oblique_pattern(bare.loadings):
+        from_psych = name_an_extraction(found.loadings.columns or ("",))  # whose communalities heed Φ
+        if (
+            found.anonymous
+            and not from_psych
+            and likeness.is_like_an_oblique_pattern(bare.loadings, _cut(hidden))
+        ):
             raise InputError(
                 "The communalities are those of uncorrelated factors, but the loadings look like an oblique "
                 f"pattern. factor_analyzer exports oblique solutions this way. {_FROM_FITTED} {NO_PHI}"
@@ -93,23 +99,29 @@ def with_pattern(
         return _converted(table)
     if not np.allclose(table.phi.diagonal(), 1, atol=0.01):
         return table  # a structure matrix holds correlations
-    if stated and np.isfinite(stated.uniquenesses).all():
-        if evidence.misfit(table, stated.uniquenesses, None).max() <= 0:
+    unique = stated.uniquenesses if stated and np.isfinite(stated.uniquenesses).all() else None
+    if unique is not None:
+        if evidence.misfit(table, unique, None).max() <= 0:
             return table
-        if complete and evidence.fits_as_structure(table.loadings, _converted(table), stated.uniquenesses):
+        if complete and evidence.fits_as_structure(table.loadings, _converted(table), unique):
             notes.append(
                 "The table is a structure matrix, since the uniquenesses fit it only as one. The pattern "
                 "follows from it and the correlations."
             )
             return _converted(table)
-    cut = float(hidden.most.max()) if hidden else 0.0
-    if is_untitled(table, found) and likeness.is_like_a_structure(table.loadings, table.phi, cut):
+    if np.abs(table.loadings).max() > 1 or not is_untitled(table, found):
+        return table
+    if likeness.is_like_a_structure(table.loadings, table.phi, _cut(hidden), unique):
         raise InputError(
             "The numbers suggest a structure matrix, since the cross-loadings follow the factors' "
             "correlations. Put the title 'Structure matrix' above the table if it is one, and 'Pattern "
             "matrix' if it is not (in Python, pass a pattern as a FactorModel)."
         )
     return table
+
+
+def _cut(hidden: Hidden | None) -> float:
+    return float(hidden.most.max()) if hidden else 0.0
 
 
 def _converted(structure: Parameters) -> Parameters:

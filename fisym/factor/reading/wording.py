@@ -59,7 +59,7 @@ def read_wording(lines: list[str]) -> Wording:
         oblique=has(*_OBLIQUE),
         structure=mentions_structure and bool(re.search(_STRUCTURE, text, re.MULTILINE)),
         pattern=has("pattern", "mustermatrix"),
-        factors=has(*_FACTORS),
+        factors=has(*_FACTORS, "common factor", "least squares"),
         confirmatory=has("confirmatory", "cfa", "fixed at", "fixed to") and cut is None,
         standardized=None if bool(standardized) == bool(unstandardized) else bool(standardized),
         cut=cut,
