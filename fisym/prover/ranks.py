@@ -159,7 +159,8 @@ class Ranks:
             return algebra.law("nonzero-rank", rank, A=poly)
         self._prover.budget.spend(5)
         for scalars, matrices in self._prover.structure.factorings(poly):
-            factors = [identity(poly.shape[0]).scaled(scalar_product(scalars))] * bool(scalars) + matrices
+            scale = [identity(poly.shape[0]).scaled(scalar_product(scalars))] if scalars else []
+            factors = scale + matrices
             for cut in range(len(factors) - 1, 0, -1):
                 left = self.product(factors[:cut])
                 if left and (rest := self._visibly_nonzero(right := product(factors[cut:]), under_way)):

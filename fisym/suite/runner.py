@@ -176,7 +176,8 @@ class Runner:
                 return replace(
                     result, verdict="error", counterexample=opinion.counterexample, message=message
                 )
-            counts += [opinion.models] * any(map(is_decidable, relations))
+            if any(map(is_decidable, relations)):
+                counts.append(opinion.models)
         try:
             cases = [check(self._examples, self._seed) for check in claim.checks]
             cases += [limit.check(self._examples, self._seed) for limit in outcome.limits]

@@ -1,7 +1,7 @@
 """Values for hypotheses that tie variables together, so that they cannot be met one variable at a time.
 
 Newton's method solves them all in floats, and the solution is made exact. For equations that have no
-rational solution near a given point, a `Turner` first gives values to their variables, or to all.
+rational solution near a given point, a `BasisChanger` first gives values to their variables, or to all.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from fisym.instances.models.changes_of_basis import BasisChanger, special_count
 from fisym.instances.models.contents import as_comparisons, is_equation, is_zero
 from fisym.instances.models.draw_starts import dense_start, large_starts
 from fisym.instances.models.draws import BUILT_IN_TRAITS, GENERIC_STYLES, SYMMETRIC_TRAITS, draw_matrix
@@ -20,7 +21,6 @@ from fisym.instances.models.plan import Plan
 from fisym.instances.models.rounding import rounded
 from fisym.instances.models.sizes import Sizes
 from fisym.instances.models.sources import unnamed
-from fisym.instances.models.turning import Turner, special_count
 from fisym.logic.terms.nodes import Block, Variable
 from fisym.logic.terms.relations import Comparison, equal
 from fisym.numeric.evaluator import is_decidable
@@ -57,11 +57,11 @@ class JointSolver:
         curved = [degrees for degrees in equations if 1 not in degrees.values()]
         rigid = tuple(v for v in plan.traits if any(v in degrees for degrees in curved))
         groups = dict.fromkeys(filter(None, (rigid, tuple(plan.traits))))
-        self._turners = [Turner(plan, group, conditions, random, meter) for group in groups]
+        self._changers = [BasisChanger(plan, group, conditions, random, meter) for group in groups]
         self._definite = [v for v, traits in plan.traits.items() if "pd" in traits and v not in rigid]
         self._failures: dict[_Way, int] = {_hold_nothing: 2 * bool(rigid)}
         """How often in a row each way has failed. At first, how unlikely it is to serve."""
-        self._failures |= {turner.values: 2 * (not rigid) for turner in self._turners}
+        self._failures |= {changer.values: 2 * (not rigid) for changer in self._changers}
         if 0 < len(self._definite) < len(plan.traits):
             self._failures[self._hold_definite] = 1 + 2 * bool(rigid)
         if not rigid and 2 in self._degrees.values():
@@ -94,9 +94,9 @@ class JointSolver:
         return best
 
     def remember(self, sizes: Sizes, model: Values) -> None:
-        """A model that was found in another way can be turned too."""
-        for turner in self._turners:
-            turner.remember(sizes, model)
+        """A model that was found in another way can change its basis too."""
+        for changer in self._changers:
+            changer.remember(sizes, model)
 
     def _entries(self, sizes: Sizes) -> int:
         return sum(
@@ -109,8 +109,8 @@ class JointSolver:
         failures = {way: count / 8 if way in self._served else count for way, count in self._failures.items()}
         first, *others = sorted(failures, key=lambda way: random.expovariate(1) * (1 + failures[way]) ** 3)
         chosen = [first, *(way for way in others if random.random() * failures[way] < 3)]
-        # Matrices that were diagonal and are turned together still commute, so that is the last resort.
-        last = [turner.values for turner in self._turners[-1:] if len(self._failures) > 2]
+        # Diagonal matrices that change basis together still commute, so that is the last resort.
+        last = [changer.values for changer in self._changers[-1:] if len(self._failures) > 2]
         return sorted(chosen, key=last.__contains__)
 
     def _hold_definite(self, sizes: Sizes, style: str) -> Values:

@@ -133,7 +133,8 @@ def _plainer(number: Any) -> list[Any]:
         return []
     exponent = len(str(abs(number.p))) - len(str(number.q))
     powers = [fmpq(10) ** (exponent * part // 8) for part in (1, 2, 4, 6, 7, 8)] if exponent else []
-    powers += [fmpq(10) ** (exponent + (1 if exponent < 0 else -1))] * (abs(exponent) > 1)
+    if abs(exponent) > 1:
+        powers.append(fmpq(10) ** (exponent + (1 if exponent < 0 else -1)))
     options = [
         *_PLAIN_NUMBERS,
         *(power * (1 if number > 0 else -1) for power in powers),

@@ -139,7 +139,8 @@ class Chains:
             chain.signs.append(atom)
             chain.sides.append([])
         else:
-            atom.space += r"\," * ("gap" in self._breaks)
+            if "gap" in self._breaks:
+                atom.space += r"\,"
             chain.sides[-1].append(atom)
         chain.last_row, self._breaks = atom.row, []
 

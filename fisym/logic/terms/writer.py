@@ -222,8 +222,9 @@ class Writer(ABC):
                 return self._quotient(first, self._term(term.operands[1]))
             case notation.Entry() | notation.Component():
                 indices = [self._index(index) for index in term.operands[1:]]
-                is_row = isinstance(term, notation.Component) and not term.is_random and term.size[1] != ONE
-                picked = self._lowered(self._at(Level.ATOM, first), [*indices, *[self.all_columns] * is_row])
+                if isinstance(term, notation.Component) and not term.is_random and term.size[1] != ONE:
+                    indices.append(self.all_columns)
+                picked = self._lowered(self._at(Level.ATOM, first), indices)
                 # A power of an entry takes brackets, or it would read as an entry of the power.
                 return picked._replace(level=Level.RAISED)
             case norms.Absolute():

@@ -164,7 +164,9 @@ def _models(
     tall = tuple(2 if name in widths else 3 + len(widths) for name in plan.sizes.names)
     # Sizes of 1 and equal sizes hide most mistakes, so they come last.
     choices.sort(key=lambda sizes: (sizes.count(1), -len(set(sizes))))
-    for sizes in [tall] * plan.sizes.allows(tall) + choices:
+    if plan.sizes.allows(tall):
+        choices.insert(0, tall)
+    for sizes in choices:
         candidates = [builder.attempt(sizes, style) for style in _STYLES if sum(sizes) <= _LARGEST_ORDER]
         if any(candidates):
             yield [candidate.instance() for candidate in candidates if candidate]

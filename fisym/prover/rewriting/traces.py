@@ -75,7 +75,9 @@ class Traces:
         new = False
         for rule in [rule for rule in equations.rewriter.rules if rule.active and rule.word][:60]:
             rows, columns = alphabet.shape(rule.word)
-            endings = [c for c in closers if alphabet.shape(c) == (columns, rows)] + [""] * (rows == columns)
+            endings = [c for c in closers if alphabet.shape(c) == (columns, rows)]
+            if rows == columns:
+                endings.append("")
             for ending in endings:
                 new |= self._rewrite(rule.word + ending, rule.scalars)
         return new

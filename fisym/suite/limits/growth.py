@@ -79,7 +79,7 @@ def require_growth(setting: Setting, limit: Tends, fixed: Sequence[Term], effort
     if found := _sequence(replace(setting, hypotheses=tuple(hypotheses)), motion, effort):
         return found
     how = "falls to 0" if limit.at_zero else "grows without bound"
-    stay = f" while {', '.join(map(str, own))} stay{'s' * (len(own) == 1)} fixed" if own else ""
+    stay = f" while {', '.join(map(str, own))} {'stays' if len(own) == 1 else 'stay'} fixed" if own else ""
     raise InputError(
         f"Found no sequence that meets the hypotheses and along which {limit.driver} {how}{stay}. "
         "They may tie it down, and then the limit says nothing."

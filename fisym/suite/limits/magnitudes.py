@@ -47,7 +47,7 @@ class Magnitude:
     @cached_property
     def term(self) -> Term:
         top, bottom = (
-            [as_term(whole)] * (whole != 1)
+            ([] if whole == 1 else [as_term(whole)])
             + [_power(f, sign * e) for f, e in self.factors.items() if sign * e > 0]
             for sign, whole in ((1, self.number.numerator), (-1, self.number.denominator))
         )

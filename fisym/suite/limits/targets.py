@@ -127,7 +127,9 @@ class Targets:
             )
         elif type(scalar) in (nodes.Product, nodes.Power) and len(parts) == 2:
             (x, y), (u, v) = parts, targets
-            changes = [nodes.Product(gap(x, u), y)] * (x != u) + [nodes.Product(u, gap(y, v))] * (y != v)
+            changes = [] if x == u else [nodes.Product(gap(x, u), y)]
+            if y != v:
+                changes.append(nodes.Product(u, gap(y, v)))
             yield (
                 u * v,
                 self._bounds.through(gap(scalar, u * v), nodes.Sum(*changes) if changes[1:] else changes[0]),

@@ -1,6 +1,6 @@
 """Solves equations such as Q'Q == I and P² == P, which are rational in none of their entries.
 
-It finds a plain solution, which as a rule is sparse and whole, and turns it by changes of basis.
+It finds a plain solution, which as a rule is sparse and whole, and makes it general by changes of basis.
 """
 
 from collections import Counter, defaultdict
@@ -31,7 +31,7 @@ _MOST_MOVES = 24
 _MOST_CHANGES = 20
 
 
-class Turner:
+class BasisChanger:
     """Gives values of some variables that meet all the conditions on them alone."""
 
     def __init__(
@@ -69,10 +69,10 @@ class Turner:
             least = special_count(plain[0])
             start = random.choice([v for v in plain if special_count(v) == least or not is_generic])
             count = _MOST_MOVES if is_generic else random.randint(1, _MOST_MOVES // 2)
-            if turned := self._turned(sizes, start, count):
-                if special_count(turned) < least or len(plain) == 1:
-                    self.remember(sizes, turned)
-                return turned
+            if general := self._in_another_basis(sizes, start, count):
+                if special_count(general) < least or len(plain) == 1:
+                    self.remember(sizes, general)
+                return general
             plain.remove(start)
         return None
 
@@ -80,7 +80,7 @@ class Turner:
         """Newton's steps keep the zeros of a sparse start."""
         self._searches[sizes] += 1
         starts = sparse_starts(self._random, self._plan, sizes, self._variables)
-        # Turning may mend the other conditions, and the equations alone have plainer solutions.
+        # A change of basis may mend the other conditions, and the equations alone have plainer solutions.
         wanted = self._conditions if self._random.random() < 0.6 else filter(is_equation, self._conditions)
         comparisons = [c for condition in wanted for c in as_comparisons(condition)]
         system = System(self._plan, sizes, self._meter, comparisons, starts, sparsely=True)
@@ -95,7 +95,7 @@ class Turner:
             self.remember(sizes, self._mended(sizes, best))
 
     def _mended(self, sizes: Sizes, values: Values) -> Values:
-        """Walks among plain solutions. Turning keeps ranks and traces, so these must be right beforehand."""
+        """Walks among plain solutions, for the ranks and traces that no change of basis can mend."""
         faults = len(self._unmet(sizes, values)), special_count(values)
         for _ in range(_MOST_CHANGES * len(values)):
             if not any(faults):
@@ -120,7 +120,7 @@ class Turner:
             order = self._random.sample(self._variables, len(self._variables))
             yield from rounded(system, solution, margin, order, shake=None)
 
-    def _turned(self, sizes: Sizes, values: Values, count: int) -> Values | None:
+    def _in_another_basis(self, sizes: Sizes, values: Values, count: int) -> Values | None:
         """Makes those of `count` moves that break no condition. They may mend some."""
         random, unmet = self._random, self._unmet(sizes, values)
         moves = [move for move in self._moves if random.random() * self._failures[move] < 1] * 2
