@@ -143,6 +143,10 @@ REFUSED = {
         "several factors",
     ),
     "factors that only the names show": (table("Item,Loading", "{factor}{n},{v}"), "several factors"),
+    "factors that only a gap shows": (
+        "Item,Loading\ncalm,.7\nrested,.6\nstill,.5\n\ngames,.7\njokes,.6\ntoys,.6",
+        "several factors, since a gap after line 4",
+    ),
     "a second order": (table("Factor,Item,Loading", LONG, footer="All,Rest,.8\n,Play,.7"), "Rest is both"),
     "a second table": (
         table("Item,F1,F2", WIDE, footer="Eigenvalue,1.4,1\n" + table("Item,G1,G2", WIDE)),

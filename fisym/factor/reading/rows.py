@@ -101,6 +101,9 @@ def require_one_factor(items: NumberTable, place: int) -> None:
     runs = [(stem, len(list(run))) for stem, run in groupby(map(_stem, items.rows or ()))]
     if len(runs) > 1 and all(stem and length > 1 for stem, length in runs):
         signs.append(f"the items' names begin with {runs[0][0]} and with {runs[1][0]}")
+    parts = np.split(items.lines, np.flatnonzero(np.diff(items.lines) > 1) + 1)
+    if len(parts) > 1 and min(map(len, parts)) > 2:
+        signs.append(f"a gap after line {parts[0][-1]} parts the items into groups")
     if signs:
         raise InputError(
             f"The loadings may belong to several factors, since {signs[0]}. Add a column headed Factor, or "
