@@ -177,6 +177,21 @@ def test_a_coefficient_must_be_made_of_fixed_names(space, coefficient, fixed, is
             space.squeeze(limit, Squeeze(ZERO, bound), bounds, premises)
 
 
+@pytest.mark.parametrize("compound", [c + x, c * x, -x, x**2, 1 / x, inv(x)], ids=str)
+def test_a_substitution_cannot_fix_what_is_not_a_name(space, compound):
+    limit = tends(c + 1 / t, t, 2, fixed=[c])
+    with pytest.raises(InputError, match="can be fixed"):
+        limit.xreplace({c: compound})
+    named = limit.xreplace({c: Named("d", compound)})
+    with pytest.raises(Rejected, match="not the limit"):
+        conditions_needed(space.plain, named, itself(named))
+
+
+def test_a_limit_prints_the_names_that_it_was_given_as_fixed():
+    limit = tends(size(k) / size(n), n, 0, fixed=[k])
+    assert str(limit.func(*limit.args[:4], False, *limit.fixed)) == "k/n → 0 as n → ∞, with k fixed"
+
+
 def test_both_bounds_are_needed_and_compared_with_what_was_derived(space):
     limit = tends(x, t, 0, fixed=[], at_zero=True)
     below, above = assumed(space, x >= 0), assumed(space, x <= t)

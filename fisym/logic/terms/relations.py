@@ -95,6 +95,14 @@ class Tends(Relation):
         is_listed: Any = False,
         *fixed: Term,
     ) -> Self:
+        from fisym.logic.terms.notation import Size
+
+        # Checked here, where SymPy's subs arrives too. The kernel takes the parts of a fixed sum to be fixed.
+        for name in fixed:
+            if not isinstance(name, Variable | Named | Size):
+                raise InputError(
+                    f"Only a variable, a dimension or an abbreviation can be fixed, not {name!r}."
+                )
         scalars = [as_scalar(as_term(part)) for part in (function, driver)]
         is_infinite = value is oo or value is -oo
         value = value if is_infinite else as_scalar(as_term(value))
@@ -105,7 +113,8 @@ class Tends(Relation):
                 )
         if point not in (0, oo):
             raise InputError("A limit is taken at 0 or at infinity.")
-        limit = cls._assemble(*scalars, S.Zero if point == 0 else oo, value, S(bool(is_listed)), *fixed)
+        is_listed = S(bool(is_listed or fixed))
+        limit = cls._assemble(*scalars, S.Zero if point == 0 else oo, value, is_listed, *fixed)
         if limit.motion.is_fixed(limit.driver):
             raise InputError(f"The driver {limit.driver} cannot move, since all that it is made of is fixed.")
         if not (is_infinite or limit.motion.is_fixed(value)):
@@ -201,9 +210,6 @@ def tends(
     if isinstance(fixed, Term | Expr | str):
         raise InputError("fixed takes a list of names, such as fixed=[m].")
     names = list(dict.fromkeys(map(scalar, fixed or ())))
-    for name in names:
-        if not isinstance(name, Variable | Named | Size):
-            raise InputError(f"Only a variable, a dimension or an abbreviation can be fixed, not {name!r}.")
     return Tends(function, scalar(driver), 0 if at_zero else oo, value, fixed is not None, *names)
 
 
