@@ -47,6 +47,19 @@ def test_terms_are_sympy_nodes():
     assert (L.T @ A).doit() == sympy.MatrixSymbol("L", n, k).T * sympy.MatrixSymbol("A", n, n)
 
 
+@pytest.mark.parametrize("foreign", [sympy.Matrix([[1, 2], [3, 4]]), sympy.MatrixSymbol("Q", 2, 2)])
+def test_a_sympy_matrix_that_is_substituted_is_refused_and_not_dropped(foreign):
+    M, N = Matrix("M", 2, 2), Matrix("N", 2, 2)
+    for term in (M @ N, N @ M, c * M, -M, M + N, inv(M), M / c, cov(M @ RandomVector("v", 2))):
+        with pytest.raises(InputError, match="not a term"):
+            term.subs(M, foreign)
+
+
+def test_a_number_that_is_substituted_stays_in_its_product():
+    assert (c * A).subs(c, 2) == 2 * A
+    assert (-c * A).subs(c, 2).variables == {A} and str((-c * A).subs(c, 2)) == "−2A"
+
+
 def test_equal_terms_are_one_object_and_others_differ():
     assert inv(A) @ L is inv(Matrix("A", n, n)) @ L is pickle.loads(pickle.dumps(inv(A) @ L))
     alike = [A, Matrix("A", k, k), Matrix("B", n, n), Scalar("A"), RandomVector("A", n), Named("A", I(n))]

@@ -210,7 +210,8 @@ class Sum(Term):
 
 class Negative(Term):
     def __new__(cls, operand: Term) -> Self:
-        return cls._build(operand.shape, operand)
+        term = as_term(operand)
+        return cls._build(term.shape, term)
 
 
 class Product(Term):
@@ -219,6 +220,8 @@ class Product(Term):
     def __new__(cls, *factors: Term) -> Self:
         shape = None
         for factor in factors:
+            if not isinstance(factor, Term):  # SymPy's subs can bring one, which would be no operand.
+                return cls(*map(as_term, factors))
             if shape and factor.shape and (differ(shape[1], factor.shape[0]) or is_omega(shape[1])):
                 raise ShapeError(f"Cannot multiply {describe(shape)} by {describe(factor.shape)}.")
             if factor.shape:
