@@ -166,6 +166,10 @@ def test_one_claim_of_a_file(suite):
         ('assume = ["diagonal(Psi)"]', "diagonal(cov(epsilon))"),
         ('let = { Q = "n x k" }\nassume = ["Q.T*Q == I(k)"]', "k <= n"),
         ('let = { L = "r x s full-column-rank", M = "s x t full-column-rank" }', "t <= r"),
+        ('let = { L = "n x 2 full-column-rank", u = "n x 1" }', "det(u*u.T) == 0"),
+        ('let = { L = "n x k + 1 full-column-rank", u = "n x 1" }', "det(u*u.T) == 0"),
+        ('let = { Q = "n x 2", u = "n x 1" }\nassume = ["Q.T*Q == I(2)"]', "det(u*u.T) == 0"),
+        ('let = { L = "3 x s full-column-rank" }', "tr(I(s)) <= 3"),
     ],
 )
 def test_no_assumption_that_a_claim_needs_is_dropped(tmp_path, preamble, statement):

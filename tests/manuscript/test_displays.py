@@ -296,3 +296,10 @@ def test_conditions_and_quantifiers_of_claims(tmp_path):
 def test_a_condition_in_a_row_of_its_own_fails_the_claim_above_it(tmp_path):
     entries = read(tmp_path, r"\begin{align} t^2 &> t \\ \text{if } t &> 1 \end{align}")[1]
     assert all("exactly one claim" in entry.fault for entry in entries)
+
+
+def test_a_rank_that_bounds_a_dimension_bears_on_other_matrices(tmp_path):
+    text = r"""% fisym: let L: n x 2 full-column-rank
+        \[ \det(x x') = 0 \]"""
+    (claim,) = read(tmp_path, text)[1]
+    assert hypotheses(claim) == ["L has full column rank"]

@@ -10,7 +10,7 @@ from fisym.logic.language.declarations import Declaration, read_declaration
 from fisym.logic.language.expressions import names_in
 from fisym.logic.language.names import new_name, parse
 from fisym.logic.language.ready import SIZES, VARIABLES, ready_names
-from fisym.logic.language.relevance import Mentions, bearing_on
+from fisym.logic.language.relevance import Mentions, any_above_one, bearing_on
 from fisym.logic.syntax import Formula
 
 MAX_PARTS = 200
@@ -46,7 +46,7 @@ class Preamble:
         written = [statement, *self.formulas]
         ranked = [name for name, let in whole.lets.items() if let.orders_its_sizes]
         hypotheses = [whole._mentions([premise]) for premise in suite.premises]
-        hypotheses += [Mentions(frozenset([name]), frozenset(whole.lets[name].sizes)) for name in ranked]
+        hypotheses += [whole._mentions([parse(name)]) for name in ranked]
         places, count = bearing_on(whole._mentions(written), hypotheses), len(suite.premises)
         premises = [suite.premises[place] for place in places if place < count]
         used = whole._reached([*written, *premises])[0] | self.names
@@ -80,7 +80,12 @@ class Preamble:
                 sizes |= SIZES
             else:
                 counts.add(name)
-        return Mentions(frozenset(variables), frozenset(sizes | counts), frozenset(counts))
+        is_large = any_above_one(
+            side for name in names & self.lets.keys() for side in self.lets[name].lengths
+        )
+        return Mentions(
+            frozenset(variables), frozenset(sizes | counts), frozenset(counts), has_least_size=is_large
+        )
 
 
 def read_preamble(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from fisym.logic.terms.base import Node
-from fisym.logic.terms.dimensions import OMEGA
+from fisym.logic.terms.dimensions import OMEGA, Dim, summands
 from fisym.logic.terms.nodes import Term, Variable, Zero, is_literal_zero
 from fisym.logic.terms.notation import Size
 from fisym.logic.terms.relations import Comparison, Property
@@ -19,6 +19,8 @@ class Mentions(NamedTuple):
     """The dimensions that it uses as numbers."""
     holds_at_any_size: bool = False
     """For a hypothesis, that it is a plain property such as pd, which says nothing of dimensions."""
+    has_least_size: bool = False
+    """That a side of one of its matrices, such as 2 or k + 1, cannot be 1."""
 
 
 def bearing_on(claim: Mentions, hypotheses: Sequence[Mentions]) -> list[int]:
@@ -31,7 +33,9 @@ def bearing_on(claim: Mentions, hypotheses: Sequence[Mentions]) -> list[int]:
         if not variables.isdisjoint(hypothesis.variables):
             return True
         # One on other matrices may restrict the claim's dimensions, as Q'Q = I orders two of them.
-        restricts = len(hypothesis.sizes & sizes) > 1 or not hypothesis.sizes.isdisjoint(claim.counts)
+        # A side that cannot be 1 serves as one of the two: an n × 2 matrix Q gives n ≥ 2.
+        shared = len(hypothesis.sizes & sizes) + hypothesis.has_least_size
+        restricts = shared > 1 or not hypothesis.sizes.isdisjoint(claim.counts)
         return restricts and not hypothesis.holds_at_any_size
 
     taken: set[int] = set()
@@ -46,7 +50,13 @@ def mentions(nodes: Sequence[Node]) -> Mentions:
     terms = {term for node in nodes for term in node.walk()}
     variables = frozenset(variable.name for node in nodes for variable in node.variables)
     counts = sizes_in(term for term in terms if isinstance(term, Size))
-    return Mentions(variables, sizes_in(terms), counts, all(map(_is_plain_property, nodes)))
+    is_large = any_above_one(side for node in nodes for variable in node.variables for side in variable.size)
+    return Mentions(variables, sizes_in(terms), counts, all(map(_is_plain_property, nodes)), is_large)
+
+
+def any_above_one(sides: Iterable[Dim]) -> bool:
+    """Whether one of them exceeds 1 even where each name in it is 1."""
+    return any(sum(count for count, _ in summands(side)) > 1 for side in sides)
 
 
 def _is_plain_property(node: Node) -> bool:
