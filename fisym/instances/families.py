@@ -67,10 +67,10 @@ class _Partial(NamedTuple):
     """Of the last value, if it may be rescaled to meet a hypothesis."""
 
 
-def sequences(
+def likely_sequences(
     setting: Setting, limit: Tends, fixed: Collection[Term], attempts: int, others: Sequence[Variable] = ()
 ) -> Iterator[Found]:
-    """The families that the judge confirms. The `others` get values too."""
+    """Families for the judge to confirm. The `others` get values too."""
     # Recipes may reach only some of the models, and one for a fixed name seldom keeps it constant.
     dropped = (fixed, {*fixed, *limit.driver.variables}, dict(setting.recipes))
     sources = (
@@ -80,9 +80,8 @@ def sequences(
     for _ in range(0, attempts, _TURN):
         if waiting:
             searches.append(FamilySearch(waiting.pop(0), limit, fixed, others))
-        for found in (found for search in searches for found in search.within(_TURN)):
-            if found.members.is_sequence(setting.hypotheses, limit, fixed):
-                yield found
+        for search in searches:
+            yield from search.within(_TURN)
 
 
 class FamilySearch:

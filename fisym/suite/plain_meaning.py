@@ -5,9 +5,12 @@ from typing import Any
 
 from fisym.errors import InputError
 from fisym.logic.language.claims import Statement
-from fisym.logic.operators.probability import ConditionalProbability
+from fisym.logic.language.ready import POSTULATES
+from fisym.logic.operators.gradient import Gradient
+from fisym.logic.operators.probability import ConditionalProbability, Statistic
+from fisym.logic.terms.base import terms_in
 from fisym.logic.terms.dimensions import OMEGA, describe
-from fisym.logic.terms.nodes import Coordinate, Identity, Named, Product, Term, Variable, Zero
+from fisym.logic.terms.nodes import Coordinate, Identity, Named, Term, Variable, Zero
 from fisym.logic.terms.notation import Size
 from fisym.logic.terms.operation import Operation
 from fisym.logic.terms.relations import Relation, Tends
@@ -24,8 +27,10 @@ def require_plain_meaning(setting: Setting, content: Sequence[Any]) -> None:
             raise InputError(f"A limit cannot be a hypothesis, as {limit} is. Make its function the driver.")
     meanings: dict[str, Hashable] = {}
     for term in _terms(written):
-        if type(term) is Product and term.is_random:
-            _require_fixed_coefficients(term)
+        if term.is_random or isinstance(term, Statistic):
+            _require_fixed_parts(term)
+        elif type(term) is Gradient:
+            _require_fixed_covariances(term, written)
         for name, meaning in _names(term):
             if meanings.setdefault(name, meaning) != meaning:
                 both = f"{_kind(meanings[name])} and {_kind(meaning)}"
@@ -86,8 +91,22 @@ def _kind(meaning: Hashable) -> str:
     return "a constant" if isinstance(meaning, Term) else "a dimension"
 
 
-def _require_fixed_coefficients(product: Product) -> None:
-    """A covariance lets every scalar out, which is wrong for one that varies with a condition."""
-    for term in product.walk():
+def _require_fixed_parts(whole: Term) -> None:
+    """Covariances and probabilities take each scalar for a constant, and one that has a condition is none."""
+    # A random operand is looked at in its own turn.
+    for term in terms_in(operand for operand in whole.operands if not operand.is_random):
         if isinstance(term, ConditionalProbability):
-            raise InputError(f"{term} may be random itself, so it cannot multiply a random vector.")
+            harm = "multiply a random vector" if whole.is_random else f"be part of {whole.noun}"
+            raise InputError(f"{term} may be random itself, so it cannot {harm}.")
+
+
+def _require_fixed_covariances(gradient: Gradient, written: Sequence[Relation]) -> None:
+    """A gradient holds covariances fixed, and a reader may expect Cov(ξ) to move with Φ."""
+    function, variable = gradient.operands
+    for postulate in POSTULATES.hypotheses:
+        covariance, value = postulate.operands
+        if value == variable and covariance.variables <= function.variables and postulate in written:
+            raise InputError(
+                f"In {gradient} it is unclear whether {covariance} moves with {variable}. If it does, write "
+                "the covariances in Lambda, Phi and Psi. If they are data, name them, as in S == cov(x)."
+            )

@@ -25,7 +25,7 @@ from fisym.suite.limits.refutation import judge_families
 from fisym.suite.readings import Observation, Witness, judge_reading
 from fisym.suite.records.families import Family
 from fisym.suite.results import Result
-from fisym.suite.vacuity import InDoubt, require_model
+from fisym.suite.vacuity import InDoubt, has_model_at, require_model
 
 if TYPE_CHECKING:
     from fisym.suite.second_opinion import SecondOpinion
@@ -106,8 +106,19 @@ class Runner:
         if content and all(isinstance(item, Relation) for item in content):
             return self._decide(claim, claim.setting, content)
         if len(content) == 1 and isinstance(content[0], Statement):
-            return self._decide(claim, content[0].setting, content[0].links)
+            return self._decide_in_its_file(claim, content[0])
         raise InputError("A claim must return derivations or relations. For an equation write equal(a, b).")
+
+    def _decide_in_its_file(self, claim: Claim, statement: Statement) -> Outcome:
+        """A counterexample must have sizes that the file's hypotheses on other matrices allow."""
+        outcome = self._decide(claim, statement.setting, statement.links)
+        if outcome.result.verdict != "refuted":
+            return outcome
+        others = [h for h in statement.widened() if h not in statement.setting.hypotheses]
+        found = outcome.result.counterexample
+        if not others or (found and has_model_at(others, found.instance.dimensions)):
+            return outcome
+        return self._decide(claim, given(statement.setting, *others), statement.links)
 
     def _decide(self, claim: Claim, setting: Setting, links: Sequence[Relation]) -> Outcome:
         # A lemma that is not proved has no theorems, and so is left out.

@@ -1,13 +1,15 @@
 """Asks for a model of a claim's hypotheses, and says why there is none. Contradictions prove anything."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from fisym.errors import InputError
 from fisym.instances.models import finding
 from fisym.instances.models.finding import ModelSearch, find_model
-from fisym.logic.terms.relations import Relation
+from fisym.logic.terms.dimensions import Dim
+from fisym.logic.terms.relations import Relation, equal
 from fisym.logic.terms.setting import Setting, given
+from fisym.logic.terms.vocabulary import size
 from fisym.numeric.gaussians import can_be_judged
 from fisym.numeric.judge import Model, side_conditions
 
@@ -35,6 +37,11 @@ def require_model(setting: Setting, relations: Sequence[Relation] = (), effort: 
     if search.in_doubt is not None:
         raise InDoubt(search.in_doubt)
     raise InputError(_cause(setting, side_conditions([*setting.hypotheses, *relations])))
+
+
+def has_model_at(hypotheses: Sequence[Relation], sizes: Mapping[Dim, int]) -> bool:
+    pinned = [equal(size(name), value) for name, value in sizes.items()]
+    return find_model(given(*hypotheses, *pinned), steps=_STEPS_FOR_A_CAUSE) is not None
 
 
 def _cause(setting: Setting, conditions: Sequence[Relation]) -> str:

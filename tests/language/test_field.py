@@ -170,11 +170,40 @@ def test_one_claim_of_a_file(suite):
         ('let = { L = "n x k + 1 full-column-rank", u = "n x 1" }', "det(u*u.T) == 0"),
         ('let = { Q = "n x 2", u = "n x 1" }\nassume = ["Q.T*Q == I(2)"]', "det(u*u.T) == 0"),
         ('let = { L = "3 x s full-column-rank" }', "tr(I(s)) <= 3"),
+        ('let = { J = "k x k", A = "k x k" }\nassume = ["J*J == -I(k)"]', "det(-A) == det(A)"),
+        (
+            'let = { x = "n x 1", y = "n x 1", w = "n x 1" }\n'
+            'assume = ["x.T*x == 1", "y.T*y == 1", "x.T*y == 0"]',
+            "det(w*w.T) == 0",
+        ),
     ],
 )
 def test_no_assumption_that_a_claim_needs_is_dropped(tmp_path, preamble, statement):
     (tmp_path / "mine.toml").write_text(f'{preamble}\n[[claim]]\nid = "a"\nstatement = "{statement}"')
     assert fisym.verify(tmp_path / "mine.toml", symbolic_only=True)[0].verdict in ("proved", "open")
+
+
+@pytest.mark.parametrize(("assumption", "order"), [("J*J == I(k)", 1), ("J*J == -I(k)", 2)])
+def test_a_counterexample_has_sizes_that_the_suite_allows(tmp_path, assumption, order):
+    preamble = f'let = {{ J = "k x k", A = "k x k" }}\nassume = ["{assumption}"]'
+    (tmp_path / "mine.toml").write_text(f'{preamble}\n[[claim]]\nid = "a"\nstatement = "A*A == A"')
+    (result,) = fisym.verify(tmp_path / "mine.toml", symbolic_only=True)
+    assert result.counterexample.to_json()["dimensions"] == {"k": order}
+
+
+@pytest.mark.parametrize(
+    ("statement", "verdict"),
+    [
+        ("grad(tr(cov(x)), Phi) == 0", "error"),
+        ("grad(tr(cov(x)), Phi) == Lambda.T*Lambda", "error"),
+        ("grad(tr(cov(epsilon)), Psi) == I(p)", "error"),
+        ("grad(tr(Sigma), Phi) == Lambda.T*Lambda", "proved"),
+        ("grad(tr(cov(x)), Lambda) == 2*Lambda*Phi", "proved"),
+        ("grad(tr(cov(epsilon)), Phi) == 0", "proved"),
+    ],
+)
+def test_a_gradient_does_not_hold_the_models_covariances_fixed_unasked(statement, verdict):
+    assert fisym.prove(statement).verdict == verdict
 
 
 def test_a_claims_own_factors_are_not_the_models():

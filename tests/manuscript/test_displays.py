@@ -3,6 +3,7 @@
 # ruff: noqa: E501
 import pytest
 
+import fisym
 from fisym.errors import InputError
 from tests.manuscript.reading import as_read, as_typed, read
 
@@ -301,5 +302,6 @@ def test_a_condition_in_a_row_of_its_own_fails_the_claim_above_it(tmp_path):
 def test_a_rank_that_bounds_a_dimension_bears_on_other_matrices(tmp_path):
     text = r"""% fisym: let L: n x 2 full-column-rank
         \[ \det(x x') = 0 \]"""
-    (claim,) = read(tmp_path, text)[1]
-    assert hypotheses(claim) == ["L has full column rank"]
+    read(tmp_path, text)
+    (result,) = fisym.verify(tmp_path / "paper.tex", symbolic_only=True)
+    assert result.verdict in ("proved", "open") and "L has full column rank" in map(str, result.hypotheses)

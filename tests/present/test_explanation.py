@@ -151,7 +151,7 @@ def test_an_inverse_is_shown_by_multiplying():
 def test_a_sign_is_not_its_own_reason():
     result = fisym.prove("ones(p).T*Sigma*ones(p) > 0")
     given_reasons = [reason.relation for line in lines_of(result) for reason in line.reasons]
-    assert "Ψ > 0" in map(str, given_reasons) and str(result.statement[0]) not in map(str, given_reasons)
+    assert "Σ > 0" in map(str, given_reasons) and str(result.statement[0]) not in map(str, given_reasons)
 
 
 def test_each_case_of_a_split_says_what_it_supposes():

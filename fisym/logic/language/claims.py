@@ -1,7 +1,7 @@
 """Reads a whole claim: its declarations, definitions, assumptions and statement."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 
@@ -30,6 +30,8 @@ class Statement:
 
     setting: Setting
     links: tuple[Relation, ...]
+    widened: Callable[[], Sequence[Relation]] = field(default=tuple, compare=False)
+    """Gives its file's hypotheses that share even one dimension with it, and so may rule out some sizes."""
 
 
 def read_claim(
@@ -44,8 +46,16 @@ def read_claim(
         raise InputError("The statement must be text.")
     preamble = read_preamble(let, define, assume, len(statement))
     conclusion = parse(statement)
-    if suite != _NO_PREAMBLE:
-        preamble = preamble.within(suite, conclusion)
+    if suite == _NO_PREAMBLE:
+        return _statement(preamble, conclusion, suite)
+
+    def within_suite(widely: bool) -> Statement:
+        return _statement(preamble.within(suite, conclusion, widely), conclusion, suite)
+
+    return replace(within_suite(False), widened=lambda: within_suite(True).setting.hypotheses)
+
+
+def _statement(preamble: Preamble, conclusion: Formula, suite: Preamble) -> Statement:
     scope, hypotheses = _variables(preamble, conclusion, suite)
 
     advice = ready.advice({*preamble.lets, *suite.lets})

@@ -10,7 +10,7 @@ from fisym.logic.language.declarations import Declaration, read_declaration
 from fisym.logic.language.expressions import names_in
 from fisym.logic.language.names import new_name, parse
 from fisym.logic.language.ready import SIZES, VARIABLES, ready_names
-from fisym.logic.language.relevance import Mentions, any_above_one, bearing_on
+from fisym.logic.language.relevance import Mentions, bearing_on
 from fisym.logic.syntax import Formula
 
 MAX_PARTS = 200
@@ -36,7 +36,7 @@ class Preamble:
         """The names that stand for dimensions."""
         return names_in(self.formulas)[1].union(*(let.sizes for let in self.lets.values()))
 
-    def within(self, suite: "Preamble", statement: Formula) -> "Preamble":
+    def within(self, suite: "Preamble", statement: Formula, widely: bool) -> "Preamble":
         """With as much of the suite's preamble as the claim uses. The claim's own names win."""
         own = self.names | self.sizes | names_in([statement])[1]
         whole = Preamble(
@@ -46,8 +46,8 @@ class Preamble:
         written = [statement, *self.formulas]
         ranked = [name for name, let in whole.lets.items() if let.orders_its_sizes]
         hypotheses = [whole._mentions([premise]) for premise in suite.premises]
-        hypotheses += [whole._mentions([parse(name)]) for name in ranked]
-        places, count = bearing_on(whole._mentions(written), hypotheses), len(suite.premises)
+        hypotheses += [Mentions(frozenset([name]), frozenset(whole.lets[name].sizes)) for name in ranked]
+        places, count = bearing_on(whole._mentions(written), hypotheses, widely), len(suite.premises)
         premises = [suite.premises[place] for place in places if place < count]
         used = whole._reached([*written, *premises])[0] | self.names
         used |= {ranked[place - count] for place in places if place >= count}
@@ -80,12 +80,7 @@ class Preamble:
                 sizes |= SIZES
             else:
                 counts.add(name)
-        is_large = any_above_one(
-            side for name in names & self.lets.keys() for side in self.lets[name].lengths
-        )
-        return Mentions(
-            frozenset(variables), frozenset(sizes | counts), frozenset(counts), has_least_size=is_large
-        )
+        return Mentions(frozenset(variables), frozenset(sizes | counts), frozenset(counts))
 
 
 def read_preamble(

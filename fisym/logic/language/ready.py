@@ -19,7 +19,7 @@ _DERIVED = frozenset({"J", "W", "P", "V", "Gamma"}) | _RANDOM
 
 _xi, _epsilon = RandomVector("xi", m), RandomVector("epsilon", p)
 _HYPOTHESES = given(full_column_rank(Lambda), size(m) < size(p), Phi > 0, Psi > 0)
-_POSTULATES = given(equal(cov(_xi), Phi), equal(cov(_epsilon), Psi), equal(cov(_xi, _epsilon), 0))
+POSTULATES = given(equal(cov(_xi), Phi), equal(cov(_epsilon), Psi), equal(cov(_xi, _epsilon), 0))
 
 
 def applies(declared: Set[str], wanted: Set[str], sizes: Set[str]) -> bool:
@@ -40,7 +40,7 @@ def ready_model(taken: Set[str], wanted: Set[str]) -> tuple[dict[str, Term], Set
             f"{name} belongs to the factor model, so define cannot replace it. "
             f"Assume {name} == ... instead, or declare the whole model with let."
         )
-    postulates = [h for h in _POSTULATES.hypotheses if wanted & _RANDOM and _is_free_of(taken, h)]
+    postulates = [h for h in POSTULATES.hypotheses if wanted & _RANDOM and _is_free_of(taken, h)]
     setting = given(_HYPOTHESES, *postulates)
     return ready_names(frozenset(taken & (PARAMETERS | _DERIVED))), setting
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from fisym.logic.terms.base import Node
-from fisym.logic.terms.dimensions import OMEGA, Dim, summands
+from fisym.logic.terms.dimensions import OMEGA
 from fisym.logic.terms.nodes import Term, Variable, Zero, is_literal_zero
 from fisym.logic.terms.notation import Size
 from fisym.logic.terms.relations import Comparison, Property
@@ -19,12 +19,13 @@ class Mentions(NamedTuple):
     """The dimensions that it uses as numbers."""
     holds_at_any_size: bool = False
     """For a hypothesis, that it is a plain property such as pd, which says nothing of dimensions."""
-    has_least_size: bool = False
-    """That a side of one of its matrices, such as 2 or k + 1, cannot be 1."""
 
 
-def bearing_on(claim: Mentions, hypotheses: Sequence[Mentions]) -> list[int]:
-    """The places of those that are tied to the claim, directly or through each other."""
+def bearing_on(claim: Mentions, hypotheses: Sequence[Mentions], widely: bool = False) -> list[int]:
+    """The places of those that are tied to the claim, directly or through each other.
+
+    `widely`, one shared dimension is a tie. That seldom matters, but J² = −I makes the order of J even.
+    """
     variables, sizes = set(claim.variables), set(claim.sizes)
 
     def is_tied(hypothesis: Mentions) -> bool:
@@ -33,9 +34,8 @@ def bearing_on(claim: Mentions, hypotheses: Sequence[Mentions]) -> list[int]:
         if not variables.isdisjoint(hypothesis.variables):
             return True
         # One on other matrices may restrict the claim's dimensions, as Q'Q = I orders two of them.
-        # A side that cannot be 1 serves as one of the two: an n × 2 matrix Q gives n ≥ 2.
-        shared = len(hypothesis.sizes & sizes) + hypothesis.has_least_size
-        restricts = shared > 1 or not hypothesis.sizes.isdisjoint(claim.counts)
+        shared = hypothesis.sizes & sizes
+        restricts = len(shared) >= (1 if widely else 2) or not shared.isdisjoint(claim.counts)
         return restricts and not hypothesis.holds_at_any_size
 
     taken: set[int] = set()
@@ -50,13 +50,7 @@ def mentions(nodes: Sequence[Node]) -> Mentions:
     terms = {term for node in nodes for term in node.walk()}
     variables = frozenset(variable.name for node in nodes for variable in node.variables)
     counts = sizes_in(term for term in terms if isinstance(term, Size))
-    is_large = any_above_one(side for node in nodes for variable in node.variables for side in variable.size)
-    return Mentions(variables, sizes_in(terms), counts, all(map(_is_plain_property, nodes)), is_large)
-
-
-def any_above_one(sides: Iterable[Dim]) -> bool:
-    """Whether one of them exceeds 1 even where each name in it is 1."""
-    return any(sum(count for count, _ in summands(side)) > 1 for side in sides)
+    return Mentions(variables, sizes_in(terms), counts, all(map(_is_plain_property, nodes)))
 
 
 def _is_plain_property(node: Node) -> bool:

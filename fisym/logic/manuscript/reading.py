@@ -238,12 +238,13 @@ class _Reader:
         try:
             if conditions and len(outcomes) > 1:
                 raise InputError("A condition needs exactly one claim beside it, under a label of its own.")
-            hypotheses = [*self._setting.bearing_on([*relations, *conditions]), *conditions]
+            tied = self._setting.bearing_on([*relations, *conditions])
+            hypotheses = [*tied(False), *conditions]
             relations = [holding_fixed(relation, hypotheses) for relation in relations]
         except InputError as error:
             self._add(label, place, fault=str(error))
             return
-        statement = Statement(given(*hypotheses), tuple(relations))
+        statement = Statement(given(*hypotheses), tuple(relations), widened=lambda: tied(True))
         first = relations[0]
         is_postulate = (
             isinstance(first, Comparison) and isinstance(first.left, Variable) and len(relations) == 1

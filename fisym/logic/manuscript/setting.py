@@ -1,7 +1,7 @@
 """The names and hypotheses of a manuscript so far, and the comments that change them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from fisym.errors import InputError
@@ -122,14 +122,22 @@ class Setting:
     def assumes(self, relations: Iterable[Relation]) -> bool:
         return set(self.hypotheses).issuperset(relations)
 
-    def bearing_on(self, relations: Sequence[Relation]) -> list[Relation]:
-        found = []
-        for place in bearing_on(mentions(relations), [h.mentions for h in self._hypotheses]):
-            relation, written, _ = self._hypotheses[place]
-            if relation is None:
-                raise InputError(f"This may rest on the hypothesis at {written}, which could not be read.")
-            found.append(relation)
-        return found
+    def bearing_on(self, relations: Sequence[Relation]) -> Callable[[bool], list[Relation]]:
+        """Gives those of the hypotheses so far that are tied to the relations, widely or not."""
+        hypotheses = tuple(self._hypotheses)
+
+        def tied(widely: bool) -> list[Relation]:
+            found = []
+            for place in bearing_on(mentions(relations), [h.mentions for h in hypotheses], widely):
+                relation, written, _ = hypotheses[place]
+                if relation is None:
+                    raise InputError(
+                        f"This may rest on the hypothesis at {written}, which could not be read."
+                    )
+                found.append(relation)
+            return found
+
+        return tied
 
     def define_in_text(self, text: str, place: Place) -> Named:
         ((typed, body),) = split_defines([text]).items()

@@ -6,13 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fisym.errors import InputError
-from fisym.instances.families import Found, sequences
+from fisym.instances.families import Found, likely_sequences
 from fisym.logic.kernel.limits import Squeeze
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.workspace import Workspace
 from fisym.logic.terms.base import Node
 from fisym.logic.terms.motion import names_in
-from fisym.logic.terms.nodes import Term
+from fisym.logic.terms.nodes import Term, Variable
 from fisym.logic.terms.relations import Relation, Tends, tends
 from fisym.logic.terms.setting import Setting, given
 from fisym.prover.derivations import Derivation
@@ -76,7 +76,7 @@ def require_growth(setting: Setting, limit: Tends, fixed: Sequence[Term], effort
     hypotheses = [hypothesis for hypothesis in setting.hypotheses if hypothesis in bearing]
     own = [name for name in fixed if name in bearing]
     motion = tends(0, limit.driver, 0, fixed=own, at_zero=limit.at_zero)
-    if found := _sequence(replace(setting, hypotheses=tuple(hypotheses)), motion, effort):
+    if found := confirmed_sequence(replace(setting, hypotheses=tuple(hypotheses)), motion, effort * ATTEMPTS):
         return found
     how = "falls to 0" if limit.at_zero else "grows without bound"
     stay = f" while {', '.join(map(str, own))} {'stays' if len(own) == 1 else 'stay'} fixed" if own else ""
@@ -87,8 +87,14 @@ def require_growth(setting: Setting, limit: Tends, fixed: Sequence[Term], effort
 
 
 @lru_cache(maxsize=64)
-def _sequence(setting: Setting, motion: Tends, effort: int) -> Found | None:
-    return next(sequences(setting, motion, motion.fixed, effort * ATTEMPTS), None)
+def confirmed_sequence(
+    setting: Setting, motion: Tends, attempts: int, others: tuple[Variable, ...] = ()
+) -> Found | None:
+    """The first family that the judge confirms. The `others` get values too."""
+    for found in likely_sequences(setting, motion, motion.fixed, attempts, others):
+        if found.members.is_sequence(setting.hypotheses, motion, motion.fixed):
+            return found
+    return None
 
 
 def _bearing_on(driver: Term, ties: Sequence[Node]) -> set[Node]:

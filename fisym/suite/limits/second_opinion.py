@@ -18,7 +18,7 @@ import mpmath
 
 from fisym.checks import CheckFailed
 from fisym.errors import InputError
-from fisym.instances.families import Found, sequences
+from fisym.instances.families import Found
 from fisym.instances.models.builder import Builder
 from fisym.instances.models.plan import Plan
 from fisym.logic.terms.dimensions import Dim, dimension
@@ -32,7 +32,7 @@ from fisym.numeric.families import meets
 from fisym.numeric.far_out import BITS, FarOut
 from fisym.numeric.meter import Meter
 from fisym.numeric.precision import precision
-from fisym.suite.limits.growth import ProvedLimit
+from fisym.suite.limits.growth import ProvedLimit, confirmed_sequence
 from fisym.suite.limits.named_models import NAMES, grouped
 
 # The last two are far enough out for a rate to have settled.
@@ -163,7 +163,7 @@ def _followed(
 ) -> list[tuple[str, dict[int, Evaluator]]]:
     """The members of each sequence that meets the hypotheses and moves the driver."""
     followed = []
-    for found in islice(sequences(setting, motion, motion.fixed, _SEARCH_ATTEMPTS, others), 1):
+    if found := confirmed_sequence(setting, motion, _SEARCH_ATTEMPTS, others):
         with suppress(InputError):
             followed.append(("a simple family", {n: _of_recipe(found, n) for n in _MEMBERS}))
         for sequence in _sequences(found, examples, seed):
