@@ -39,7 +39,7 @@ def _refusal(reason: str) -> InputError:
 
 
 def _listed(names: list[str]) -> str:
-    return ", ".join(names[:_MOST_NAMED]) + " and others" * (len(names) > _MOST_NAMED)
+    return ", ".join(names[:_MOST_NAMED]) + (" and others" if len(names) > _MOST_NAMED else "")
 
 
 def _without_forced_zeros(structure: Structure) -> tuple[Structure, list[str]]:

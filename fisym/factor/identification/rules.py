@@ -188,7 +188,7 @@ def _covariance_rules(point: Point) -> list[str] | None:
         rules = layer.error_rules()
         if rules is None or not layer.fixes_axes():
             return None
-        used += rules + [FIXED_AXES] * bool((measured & variables.is_factor).sum() > variables.groups)
+        used += rules + ([FIXED_AXES] if (measured & variables.is_factor).sum() > variables.groups else [])
         if (measured == factors).all():
             break
         # The measured factors now have a known covariance matrix, and serve as items for the higher ones.

@@ -36,7 +36,7 @@ class Variables:
         self.items, self.factors, self.proxied = tuple(items), tuple(factors), tuple(proxied)
         self.groups, self.means = groups, means
         own = (*factors, *proxied)
-        everywhere = f" in {groups} groups" * (groups > 1)
+        everywhere = f" in {groups} groups" if groups > 1 else ""
         for count, kind, limit in (
             (len(items) * groups, f"items{everywhere}", MAX_ITEMS),
             (len(factors), "factors", MAX_FACTORS),

@@ -75,8 +75,10 @@ def _verdict(result: "Identification") -> str:
 
 def _size(result: "Identification") -> str:
     variables = _count(len(result.items), "item" if result.factors else "observed variable")
-    variables += f" and {_count(len(result.factors), 'factor')}" * bool(result.factors)
-    variables += f" in {result.groups} groups" * (result.groups > 1)
+    if result.factors:
+        variables += f" and {_count(len(result.factors), 'factor')}"
+    if result.groups > 1:
+        variables += f" in {result.groups} groups"
     spare = result.moments - result.free_parameters
     balance = f"leaves {_count(spare, 'degree')} of freedom" if spare >= 0 else f"is {-spare} too many"
     parameters = _count(result.free_parameters, "free parameter")
@@ -121,7 +123,8 @@ def _preserving(result: "Identification") -> str:
             ("free", "zero"): "Every A that keeps the factors uncorrelated",
             ("free", "free"): "Every invertible A",
         }.get((given.variances, given.covariances), "Every A for which A⁻¹ΦA⁻ᵀ keeps those values and ties")
-    kind += ", in each group" * (result.groups > 1)
+    if result.groups > 1:
+        kind += ", in each group"
     return f"{kind}: {_dimensions(given.dimension)}." if given.dimension else f"{kind}."
 
 
@@ -180,7 +183,7 @@ def _local(result: "Identification") -> Iterator[str]:
 
 def _global(result: "Identification") -> str:
     if result.global_verdict == "proved":
-        signs = " and up to signs" * bool(result.factors)
+        signs = " and up to signs" if result.factors else ""
         return f"Global: proved, for almost all values{signs}, by {_names(result.rules)}."
     if result.global_verdict == "refuted":
         return "Global: refuted by the witness below."
@@ -194,9 +197,9 @@ def _anchors(result: "Identification") -> Iterator[_Block]:
         first, last = anchor.groups[0], anchor.groups[-1]
         is_run = last - first + 1 == len(anchor.groups) > 2
         groups = f"{first} to {last}" if is_run else _names([str(group) for group in anchor.groups])
-        origin = f" Origin: {_names(anchor.origin) or 'nothing'}." * result.means
+        origin = f" Origin: {_names(anchor.origin) or 'nothing'}." if result.means else ""
         yield (
-            f"{anchor.factor} in group{'s' * (first < last)} {groups}. "
+            f"{anchor.factor} in group{'s' if first < last else ''} {groups}. "
             f"Scale: {_names(anchor.scale) or 'nothing'}.{origin}"
         )
     if len(result.anchors) > _MOST_ROWS:
@@ -254,7 +257,7 @@ def _witness(witness: "Witness", moments: str) -> Iterator[_Block]:
 
 
 def _count(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count} {noun}{'s' if count != 1 else ''}"
 
 
 def _dimensions(count: int) -> str:

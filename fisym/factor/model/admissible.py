@@ -76,7 +76,7 @@ def _require_variances(model: Parameters, psi_given: bool) -> None:
         return
     negative = np.flatnonzero(unique < 0)
     found = listed([f"{model.item(int(j))} ({float(unique[j]):.4g})" for j in negative[:6]], limit=6)
-    others = f" and {len(negative) - 6:,} more" * (len(negative) > 6)
+    others = f" and {len(negative) - 6:,} more" if len(negative) > 6 else ""
     advice = (
         "No variance is negative: this is a Heywood case, and the model needs to be refitted."
         if psi_given

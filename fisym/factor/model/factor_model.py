@@ -319,7 +319,8 @@ class FactorModel:
     def _tables(self) -> list[Table]:
         shown, unique = min(self.p, 30), self.parameters.uniquenesses
         rows = [(self.parameters.item(j), *self.loadings[j], unique[j]) for j in range(shown)]
-        rows += [("...", *[""] * (self.m + 1))] * (shown < self.p)
+        if shown < self.p:
+            rows.append(("...", *[""] * (self.m + 1)))
         covariances = [(name, *row) for name, row in zip(self.factors, self.phi, strict=True)]
         return [Table(("Item", *self.factors, "Uniqueness"), rows), Table(("Φ", *self.factors), covariances)]
 

@@ -36,7 +36,7 @@ class MixedGraph:
 
     def _repr_html_(self) -> str:
         edges = self._edges()
-        rows = edges[:_MOST_EDGES_SHOWN] + [("...", "", "")] * (len(edges) > _MOST_EDGES_SHOWN)
+        rows = edges[:_MOST_EDGES_SHOWN] + ([("...", "", "")] if len(edges) > _MOST_EDGES_SHOWN else [])
         return Table(("From", "Edge", "To"), rows, names=3).html()
 
     def separates(self, first: Names, second: Names, given: Names = ()) -> bool:

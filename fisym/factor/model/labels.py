@@ -107,6 +107,7 @@ def match_names(wanted: Names | None, given: Names | None, kind: str, where: str
     known, offered = set(wanted), set(given)
     lacking = [name for name in wanted if name not in offered]
     extra = [name for name in given if name not in known]
-    differences = [f"{listed(lacking)} only in the loadings"] * bool(lacking)
-    differences += [f"{listed(extra)} only in {where}"] * bool(extra)
+    differences = [f"{listed(lacking)} only in the loadings"] if lacking else []
+    if extra:
+        differences.append(f"{listed(extra)} only in {where}")
     raise InputError(f"The {kind}s of {where} do not match those of the loadings: {'; '.join(differences)}.")

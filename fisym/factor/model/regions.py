@@ -111,5 +111,6 @@ def _html(title: str, factors: Names, by_factor: dict[str, Any], **by_row: Any) 
     columns = [(f"{name} {kind}", tables[kind][:, k]) for k, name in enumerate(factors) for kind in tables]
     columns += [(kind, np.broadcast_to(floats(values), n)) for kind, values in by_row.items()]
     rows = [(i, *(column[i] for _, column in columns)) for i in range(min(n, _MOST_ROWS_SHOWN))]
-    rows += [("...", *[""] * len(columns))] * (n > _MOST_ROWS_SHOWN)
+    if n > _MOST_ROWS_SHOWN:
+        rows.append(("...", *[""] * len(columns)))
     return f"<p>{title}</p>\n{Table(('Row', *(heading for heading, _ in columns)), rows).html()}"

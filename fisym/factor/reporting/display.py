@@ -24,7 +24,7 @@ class Section(NamedTuple):
 
 def headline(report: "Report", part: "ModelReport") -> str:
     model = part.model
-    size = f"{model.p:,} item{'s' * (model.p > 1)}, {model.m} factor{'s' * (model.m > 1)}"
+    size = f"{model.p:,} item{'s' if model.p > 1 else ''}, {model.m} factor{'s' if model.m > 1 else ''}"
     names = ", ".join(
         filter(
             None,

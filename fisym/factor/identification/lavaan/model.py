@@ -123,7 +123,7 @@ def _check_names(roles: Roles, notes: list[str]) -> None:
 def _note_surprises(statements: list[Statement], roles: Roles, options: Options, notes: list[str]) -> None:
     if lines := sorted({statement.line for statement in statements if statement.operator == ":="}):
         notes.append(
-            f"Passed over on line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}: "
+            f"Passed over on line{'s' if len(lines) > 1 else ''} {', '.join(map(str, lines))}: "
             "defined parameters (:=). They add no free parameter."
         )
     if options.fixed_x and roles.covariates:

@@ -66,7 +66,7 @@ def _vector(text: str, depth: int) -> list[Element]:
         values = _vector(parts[0], depth - 1) * int(times[1])
     elif function in ("prior", "rv", "efa", "rep"):
         raise InputError(
-            f"The modifier {function}() is not supported{' in this form' * (function == 'rep')}."
+            f"The modifier {function}() is not supported{' in this form' if function == 'rep' else ''}."
         )
     else:
         values = [_element(text.strip())]
