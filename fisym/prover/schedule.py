@@ -7,7 +7,7 @@ from functools import partial
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.terms.dimensions import ONE
 from fisym.prover.algebra import monomials
-from fisym.prover.determinants import order, splitting, tangents
+from fisym.prover.determinants import order, small_orders, splitting, tangents
 from fisym.prover.inequalities import (
     cauchy_schwarz,
     clearing,
@@ -78,6 +78,15 @@ def _is_matrix_with_inverses(prover: Prover, goal: Goal) -> bool:
 
 def _is_scalar_with_operators(prover: Prover, goal: Goal) -> bool:
     return indices.has_operators(prover, goal) and _is_scalar(prover, goal)
+
+
+def _sums_entrywise_products(prover: Prover, goal: Goal) -> bool:
+    is_one_term = _is_scalar(prover, goal) and len(goal.poly.terms) == 1
+    return is_one_term and prover.algebra.kinds_in(goal.poly) >= {"ones", "hadamard"}
+
+
+def _is_divisor_with_entrywise_products(prover: Prover, goal: Goal) -> bool:
+    return invertibility.is_rank(prover, goal) and _sums_entrywise_products(prover, goal)
 
 
 def _has_inverses(prover: Prover, goal: Goal) -> bool:
@@ -152,6 +161,7 @@ def _round(number: int) -> Turns:
         commutation.one_sided_inverses,
         roots.equal_arguments,
         splitting.relate,
+        roots.by_a_commuting_factor,
         roots.commute,
         roots.equal_scalar_squares,
         roots.identify,
@@ -218,6 +228,9 @@ _EQUATIONS: list[Turns] = [
         *_RANKS,
         *_PSEUDOINVERSES,
         *_ENTRIES,
+        Turn(
+            small_orders.by_cayley_hamilton, small_orders.has_small_matrices, share=1 / 2, steps=_ROUND_STEPS
+        ),
         Turn(spectra.norms_as_eigenvalues, _is_outermost, share=1 / 3),
         _completion(6000, in_cycles=False),
         Turn(logarithms.by_one_logarithm, _probed_scalar("determinant"), share=1 / 2, steps=_ROUND_STEPS),
@@ -317,6 +330,7 @@ _INEQUALITIES: list[Turns] = [
         *_RANKS,
         Turn(cone.as_rewritten),
         Turn(cone.as_sum_of_signs),
+        Turn(diagonals.as_a_quadratic_form, _sums_entrywise_products, steps=_SHORTCUT_STEPS, apart=True),
         Turn(preparation.sign_traces, _is_outermost),
         Turn(preparation.sign_divisors),
         Turn(preparation.sign_coefficients, _is_outermost),
@@ -328,6 +342,8 @@ _INEQUALITIES: list[Turns] = [
         Turn(citing.by_a_shortcut, _is_matrix_with_inverses, steps=_SHORTCUT_STEPS, apart=True),
         Turn(citing.by_a_lemma, share=1 / 3, steps=2 * _SHORTCUT_STEPS),
         Turn(clearing.by_clearing_one_inverse, _is_probed_with_inverses, share=1 / 2),
+        Turn(projections.by_pythagoras, _compares_roots, share=1 / 2, apart=True),
+        Turn(projections.by_pythagoras, _probed_scalar(), share=1 / 3, steps=_SHORTCUT_STEPS, apart=True),
         Turn(clearing.by_clearing_roots, _is_probed, share=1 / 2),
         Turn(clearing.by_cross_multiplying, _compares_roots, share=3 / 4, apart=True),
         Turn(squaring.by_squaring, _compares_roots, share=3 / 4, apart=True),
@@ -335,10 +351,12 @@ _INEQUALITIES: list[Turns] = [
         Turn(woodbury.by_a_smaller_inverse, _is_matrix_with_eigenvalues, share=2 / 3, apart=True),
         Turn(scalars.by_signing_factors, _probed_scalar(), share=2 / 3, apart=True),
         Turn(cone.by_written_order),
+        Turn(small_orders.by_traces, small_orders.has_small_matrices, share=1 / 2, apart=True),
         Turn(cone.without_plain_summands, _is_matrix_with_inverses, share=1 / 4, steps=_SHORTCUT_STEPS),
         Turn(diagonals.by_weighing_a_diagonal, _probed_scalar("trace"), share=1 / 4),
         Turn(projections.learn_residuals),
         Turn(schur.by_a_plain_complement, _has_inverses, steps=_SHORTCUT_STEPS // 4, apart=True),
+        Turn(schur.by_a_cancelling_complement, _is_matrix_with_inverses, share=1 / 2, apart=True),
         Turn(cauchy_schwarz.by_bounding_a_square, _is_scalar, share=1 / 3, apart=True),
         Turn(
             woodbury.by_a_smaller_inverse,
@@ -355,6 +373,7 @@ _INEQUALITIES: list[Turns] = [
         Turn(spectra.norms_as_eigenvalues, _is_outermost, share=1 / 3),
         Turn(preparation.sign_under_determinants, _probed_scalar("log"), share=1 / 4),
         Turn(citing.with_triggered_lemmas, share=1 / 4),
+        Turn(tangents.by_jensen, _probed_scalar("log", "determinant"), share=1 / 3, apart=True),
         *_ORDERED_FUNCTIONS,
         Turn(cone.with_frames),
         Turn(scalars.by_factoring),
@@ -372,6 +391,7 @@ _OTHERS: Turns = [
     Turn(invertibility.plainly, invertibility.is_rank),
     Turn(invertibility.as_a_factor, invertibility.is_rank),
     Turn(commutation.by_diagonal_factors),
+    Turn(invertibility.by_its_entries, _is_divisor_with_entrywise_products, share=1 / 2),
     *_RANKS,
     Turn(citing.by_a_lemma, share=1 / 3),
     Turn(invertibility.by_factors, invertibility.is_rank, share=1 / 2),

@@ -140,6 +140,17 @@ def test_nested_inverses_pay_for_their_long_numbers():
         Evaluator(Exact({}, Meter(100_000)), {A: values}).value(term)
 
 
+def test_a_weighted_sum_of_squared_entries_is_a_divisor_without_a_condition():
+    (result,) = fisym.verify(CLAIMS["field-claims::coefficient-h"], symbolic_only=True)
+    assert (result.verdict, result.conditions) == ("proved", ())
+
+
+def test_a_weighted_sum_of_products_of_entries_stays_a_condition():
+    let = {"a": "p x 1 full-column-rank", "b": "p x 1 full-column-rank", "D": "p x p diagonal pd"}
+    result = fisym.prove("s/s == 1", let, {"s": "ones(p).T*inv(D)*hadamard(a, b)"})
+    assert (result.verdict, list(map(str, result.conditions))) == ("proved", ["s ≠ 0"])
+
+
 def test_a_coefficient_whose_sign_follows_leaves_no_condition():
     define = {"S": "a**2*ones(p)*ones(p).T + (1 - a**2)*I(p)"}
     result = fisym.prove("S*inv(S) == I(p)", {"a": "scalar positive"}, define, ["a < 1"])

@@ -7,8 +7,8 @@ from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, NONZERO
 from fisym.logic.terms.dimensions import ONE
 from fisym.prover.algebra import is_square, monomials, product, scalar, scalar_product, total
 from fisym.prover.determinants.blocks import Blocks
-from fisym.prover.determinants.order_two import by_traces
 from fisym.prover.determinants.products import equal_products, equate, square_runs
+from fisym.prover.determinants.small_orders import in_traces
 from fisym.prover.prover import Prover
 from fisym.prover.structure import Factoring
 from fisym.prover.tactic import Goal
@@ -21,6 +21,8 @@ _MOST_TERMS_BY_TRACES = 3
 
 def relate(prover: Prover, goal: Goal) -> None:
     equations, letters = prover.equations, prover.algebra.letters
+    if _have_equal_arguments(prover) and not prover.normal(goal.rest).terms:
+        return
     for _ in range(_MAX_MATRICES):
         matrices = [letters[letter].arguments[0] for letter in equations.of_kind("determinant")]
         matrix = next((matrix for matrix in matrices if prover.is_new("determinant", matrix)), None)
@@ -33,6 +35,17 @@ def relate(prover: Prover, goal: Goal) -> None:
         equations.rewriter.advance(3000)
         for shape in dict.fromkeys(matrix.shape for matrix in matrices):
             equal_products(prover, [matrix for matrix in matrices if matrix.shape == shape])
+
+
+def _have_equal_arguments(prover: Prover) -> bool:
+    """Splitting is costly, and a lemma may have left nothing to do but to see that two matrices are one."""
+    first: dict[Poly, Poly] = {}
+    letters = prover.equations.of_kind("determinant")
+    for matrix in (prover.algebra.letters[letter].arguments[0] for letter in letters):
+        twin = first.setdefault(prover.equations.normal(matrix), matrix)
+        if twin != matrix and prover.is_new("equal determinants", matrix):
+            equate(prover, [matrix], [twin])
+    return len(first) < len(letters)
 
 
 class _Determinant:
@@ -62,8 +75,8 @@ class _Determinant:
             return
         self._singular()
         is_plain = len(normal.terms) <= _MOST_TERMS_BY_TRACES and not self.algebra.partition_of(normal)
-        if self.order == 2 and is_plain and (traces := by_traces(prover, matrix)):
-            self.add(traces)
+        if self.order == 2 and is_plain:
+            self.add(in_traces(prover, matrix))
         if not (self._factors() or Blocks(prover, matrix).split()):
             self._letter()
             self._sylvester()

@@ -1,4 +1,4 @@
-"""For Q ≥ P, det Q is at least the value of the determinant's tangent at P."""
+"""For Q ≥ P, det Q lies above its tangent at P. log det lies below all of its tangents."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -14,6 +14,36 @@ _MOST_MATRICES = 6
 
 def by_a_tangent(prover: Prover, goal: Goal) -> Fact | None:
     return with_bounds(prover, goal, _bounds(prover, goal.poly))
+
+
+def by_jensen(prover: Prover, goal: Goal) -> Fact | None:
+    """Each log det that is subtracted gives way to its tangent at the one that is added."""
+    algebra, weights = prover.algebra, _weights_of_log_dets(prover, goal.poly)
+    added = [matrix for matrix, weight in weights.items() if prover.may_have_sign(weight)]
+    if len(added) != 1 or len(weights) < 3 or len({matrix.shape for matrix in weights}) > 1:
+        return None
+    if weights.pop(added[0]).constant == 1 and len(weights) == 2:
+        return None  # The lemma on concavity says it in one line.
+    centre, tangents = prover.subgoal(added[0], True), []
+    for matrix, weight in weights.items():
+        sign, factor = prover.subgoal(matrix, True), prover.subgoal(-weight, False)
+        if not (centre and sign and factor):
+            return None
+        prover.learn(centre)
+        tangent = algebra.law("log-det-tangent", sign, centre, P=matrix, Q=added[0])
+        tangents.append(algebra.scale(factor, tangent))
+    whole = algebra.add(tangents)
+    return with_bounds(prover, goal, [Bound(number(1), number(1), whole.poly, lambda: whole)])
+
+
+def _weights_of_log_dets(prover: Prover, goal: Poly) -> dict[Poly, Poly]:
+    algebra, form, weights = prover.algebra, prover.algebra.alphabet.trace(goal), {}
+    for character in dict.fromkeys(c for _, scalars in form.terms for c in scalars):
+        letter = algebra.letters[character]
+        inner = algebra.lone_letter(letter.arguments[0]) if letter.kind == "log" else None
+        if inner and inner.kind == "determinant" and (weight := coefficient(form, character)):
+            weights[inner.arguments[0]] = weight
+    return weights
 
 
 def _bounds(prover: Prover, goal: Poly) -> Iterator[Bound]:

@@ -8,6 +8,7 @@ from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE
 from fisym.logic.terms.dimensions import ONE
 from fisym.prover.inequalities import bases, monotony
+from fisym.prover.inequalities.elimination import coefficient
 from fisym.prover.inequalities.frames import frames_for, shares_of_inverses
 from fisym.prover.inequalities.squares import Squares
 from fisym.prover.prover import Prover
@@ -45,10 +46,22 @@ def without_plain_summands(prover: Prover, goal: Goal) -> Fact | None:
     """The summands that plainly have a sign may only be in the way."""
     summands = prover.structure.summands(goal.poly)
     for summand in summands if len(summands) > 2 else ():
-        plain, rest = summand.constant is None and prover.signs.of(summand), goal.poly - summand
+        plain, rest = summand.constant is None and _plain_sign(prover, summand), goal.poly - summand
         if plain and (sign := prover.subgoal(rest, goal.strict and plain.predicate != DEFINITE)):
             prover.learn(sign)
             return prover.algebra.add([plain, sign])
+    return None
+
+
+def _plain_sign(prover: Prover, summand: Poly) -> Fact | None:
+    """A greatest eigenvalue is a letter times −1, and multiplying out parts it from that factor."""
+    if (sign := prover.signs.of(summand)) or len(summand.terms) != 1:
+        return sign
+    ((_, scalars),) = summand.terms
+    for letter in (c for c in scalars if prover.algebra.letters[c].kind == "eigmin"):
+        rest, factor = coefficient(summand, letter), prover.signs.of(-prover.algebra.letter(letter))
+        if rest and factor and (sign := prover.signs.of(-rest)):
+            return prover.algebra.scale(factor, sign)
     return None
 
 

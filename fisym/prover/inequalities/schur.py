@@ -62,6 +62,31 @@ def by_a_plain_complement(prover: Prover, goal: Goal) -> Fact | None:
     return None
 
 
+def by_a_cancelling_complement(prover: Prover, goal: Goal) -> Fact | None:
+    """D − DB'(R + BDB')⁻¹BD has the sign of R, where that of R has to be searched for."""
+    algebra, flip = prover.algebra, prover.algebra.transpose
+    form = unfolded(algebra, goal.poly) if prover.unfolding else goal.poly
+    for (word, scalars), value in form.terms.items() if len(form.terms) == 2 else ():
+        half = len(word) // 2
+        if value != -1 or scalars or not half or algebra.letters[word[half]].kind != "inverse":
+            continue
+        frame, (outer,) = algebra.word(word[-half:]), algebra.letters[word[half]].arguments
+        is_square = algebra.word(word[:half]) == flip(frame) and len(word) % 2
+        sign = prover.sign(form + algebra.word(word), True, 0) if is_square else None
+        inverse = prover.ranks.inverse(sign.poly) if sign and not prover.signs.of(outer) else None
+        weight = inverse and prover.signs.of(inverse)
+        if not (sign and weight):
+            continue
+        square = algebra.congruence(weight, flip(frame))
+        rest = prover.normal(outer - square.poly)
+        other = len(rest.terms) < len(prover.normal(outer).terms) and prover.subgoal(rest, True)
+        if other and (definite := prover.transport(algebra.add([other, square]), outer)):
+            prover.learn(definite)
+            whole = _from_the_other(prover, sign, algebra.word(word[half]), frame, other)
+            return whole and prover.transport(whole, goal.poly)
+    return None
+
+
 def _from_the_other(prover: Prover, rest: Fact, middle: Poly, frame: Poly, other: Fact) -> Fact | None:
     algebra, outer = prover.algebra, prover.ranks.inverse(middle)
     sign = outer and prover.sign(outer, True, 0)

@@ -7,6 +7,7 @@ from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE
 from fisym.prover.algebra import monomials, split_by_sign, total
 from fisym.prover.inequalities.cauchy_schwarz import by_bounding_a_square
+from fisym.prover.inequalities.elimination import coefficient
 from fisym.prover.inequalities.monotony import root_order
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal
@@ -26,11 +27,21 @@ def by_squaring(prover: Prover, goal: Goal) -> Fact | None:
         is_stated = bool(falling & prover.normal(small @ small).terms.keys() - {("", "")})
         is_alone = large.constant is not None and goal.poly.is_scalar and bool(_radicand(prover, small))
         is_simpler = len(_roots(prover, squares)) < len(_roots(prover, goal.poly)) or is_stated or is_alone
-        if is_simpler and prover.may_have_sign(squares) and (floor := prover.subgoal(large, False)):
+        if is_simpler and prover.may_have_sign(squares) and (floor := _floor(prover, large)):
             prover.learn(floor)
             if gap := _as_written(prover, goal, large, small) or prover.subgoal(squares, goal.strict):
                 return root_order(prover, large, small, gap)
     return None
+
+
+def _floor(prover: Prover, large: Poly) -> Fact | None:
+    """A multiple of a root has the sign of the multiple, and needs no squaring in its turn."""
+    roots = _roots(prover, large) if large.is_scalar and len(large.terms) > 1 else []
+    multiple = coefficient(large, roots[0]) if len(roots) == 1 else None
+    root = prover.signs.of(prover.algebra.letter(roots[0])) if multiple else None
+    if multiple and root and multiple @ root.poly == large and (factor := prover.subgoal(multiple, False)):
+        return prover.algebra.scale(factor, root)
+    return prover.subgoal(large, False)
 
 
 def _as_written(prover: Prover, goal: Goal, large: Poly, small: Poly) -> Fact | None:

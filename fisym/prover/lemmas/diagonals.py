@@ -139,6 +139,7 @@ def trace_with_hollow() -> Grounds:
     "the entries of a diagonal matrix sum to its trace",
     *(diagonal(Q), equal(tr(_ONES.T @ Q @ _ONES), tr(Q))),
     on=[tr(_ONES.T @ Q @ _ONES), _ONES.T @ Q @ _ONES],
+    proper=[Q],
 )
 def total_of_diagonal() -> Grounds:
     return [trace_with_diagonal(P=_ONES @ _ONES.T, Q=Q), diag_of_ones.at({})]

@@ -94,6 +94,35 @@ def hadamard_times_column() -> Grounds:
     return [show(equal(gap.T @ e, 0), by=entry), law("columns", A=gap.T, w=e)]
 
 
+@lemma(
+    "each row sums the products of entries",
+    equal(hadamard(A, B) @ ones(k), diagvec(A @ B.T)),
+    on=[hadamard(A, B) @ ones(k)],
+    proper=[n, k],
+    using=[diagonals],
+)
+def hadamard_row_sums() -> Grounds:
+    return [hadamard_times_column(A=A, B=B, z=ones(k)), show(equal(diag(ones(k)), I(k)))]
+
+
+_SUMS, _SUMS_AS_DIAGONAL = hadamard(A, B) @ ones(k), diag(A @ B.T)
+
+
+@lemma(
+    "each row sums the products of entries",
+    equal(tr(_SUMS.T @ _SUMS), tr(_SUMS_AS_DIAGONAL**2)),
+    on=[tr(_SUMS.T @ _SUMS)],
+    proper=[n, k],
+)
+def squared_row_sums() -> Grounds:
+    column = diagvec(A @ B.T)
+    return (
+        calc(tr(_SUMS.T @ _SUMS))
+        .eq(tr(column.T @ column), by=hadamard_row_sums(A=A, B=B))
+        .eq(tr(_SUMS_AS_DIAGONAL**2), by=law("total-of-diagonal", Q=_SUMS_AS_DIAGONAL**2))
+    )
+
+
 def _total(matrix: Term) -> Term:
     return tr(ones(n).T @ matrix @ ones(k))
 

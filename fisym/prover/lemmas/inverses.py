@@ -77,6 +77,20 @@ def push_through_plain() -> Grounds:
     return []
 
 
+_OF_FIRST, _OF_LAST = S - D @ inv(P) @ A, P - A @ inv(S) @ D
+
+
+@lemma(
+    _WOODBURY,
+    *map(invertible, (P, S, _OF_FIRST, _OF_LAST)),
+    equal(inv(_OF_LAST), inv(P) + inv(P) @ A @ inv(_OF_FIRST) @ D @ inv(P)),
+    on=[(inv(_OF_LAST), inv(_OF_FIRST))],
+    use="shortcut",
+)
+def woodbury_complements() -> Grounds:
+    return []
+
+
 _INFORMATION = A.T @ inv(P) @ A
 
 
@@ -96,7 +110,7 @@ def woodbury_compressed() -> Grounds:
     *(P > 0, c >= 0),
     equal(inv(P + c * v @ v.T), inv(P) - c * inv(P) @ v @ v.T @ inv(P) / (1 + c * tr(v.T @ inv(P) @ v))),
     on=[inv(P + c * v @ v.T)],
-    use="cited",
+    use="shortcut",
 )
 def sherman_morrison() -> Grounds:
     return []
@@ -159,6 +173,68 @@ def identity_plus_product() -> Grounds:
         invertible(I(n) + sqrt(P) @ (sqrt(P) @ Q)),
         by=[symmetrized, law("swap-invertible", A=sqrt(P), D=sqrt(P) @ Q)],
     )
+
+
+_BLOCKS, _SCHUR = block([[P, A], [D, S]]), "Schur's formula for a determinant"
+
+
+@lemma(_SCHUR, invertible(P), equal(det(_BLOCKS), det(P) * det(_OF_FIRST)), on=[det(_BLOCKS)], use="shortcut")
+def det_by_first_block() -> Grounds:
+    return []
+
+
+@lemma(_SCHUR, invertible(S), equal(det(_BLOCKS), det(S) * det(_OF_LAST)), on=[det(_BLOCKS)], use="shortcut")
+def det_by_last_block() -> Grounds:
+    return []
+
+
+@lemma(
+    _SCHUR,
+    *(invertible(P), invertible(S), equal(det(P) * det(_OF_FIRST), det(S) * det(_OF_LAST))),
+    on=[(det(_OF_FIRST), det(P))],
+    backwards=False,
+)
+def det_of_complements() -> Grounds:
+    return [det_by_first_block(P=P, A=A, D=D, S=S), det_by_last_block(P=P, A=A, D=D, S=S)]
+
+
+def _by_multiplying(inverse: Term) -> Grounds:
+    undone = show(equal(_BLOCKS @ inverse, I(n + k)))
+    return calc(inv(_BLOCKS)).eq(inv(_BLOCKS) @ _BLOCKS @ inverse, by=undone).eq(inverse)
+
+
+_BY_FIRST = block(
+    [
+        [inv(P) + inv(P) @ A @ inv(_OF_FIRST) @ D @ inv(P), -inv(P) @ A @ inv(_OF_FIRST)],
+        [-inv(_OF_FIRST) @ D @ inv(P), inv(_OF_FIRST)],
+    ]
+)
+_BY_LAST = block(
+    [
+        [inv(_OF_LAST), -inv(_OF_LAST) @ A @ inv(S)],
+        [-inv(S) @ D @ inv(_OF_LAST), inv(S) + inv(S) @ D @ inv(_OF_LAST) @ A @ inv(S)],
+    ]
+)
+
+
+@lemma(
+    "the inverse of a block matrix",
+    *(invertible(P), invertible(_OF_FIRST), invertible(_BLOCKS), equal(inv(_BLOCKS), _BY_FIRST)),
+    on=[inv(_BLOCKS)],
+    use="shortcut",
+)
+def inverse_by_first_block() -> Grounds:
+    return _by_multiplying(_BY_FIRST)
+
+
+@lemma(
+    "the inverse of a block matrix",
+    *(invertible(S), invertible(_OF_LAST), invertible(_BLOCKS), equal(inv(_BLOCKS), _BY_LAST)),
+    on=[inv(_BLOCKS)],
+    use="shortcut",
+)
+def inverse_by_last_block() -> Grounds:
+    return _by_multiplying(_BY_LAST)
 
 
 _CORNER = "a corner of the inverse is the inverse of a Schur complement"

@@ -1,7 +1,7 @@
 """Rewriting inside the arguments of operators."""
 
 from fisym.logic.kernel.polynomials import Poly
-from fisym.logic.kernel.translation import SEMIDEFINITE
+from fisym.logic.kernel.translation import SEMIDEFINITE, ZERO
 from fisym.logic.operators.table import OPERATORS
 from fisym.logic.terms.dimensions import ONE
 from fisym.prover.prover import Prover
@@ -11,6 +11,7 @@ from fisym.prover.tactic import Goal
 def normalize_arguments(prover: Prover, goal: Goal) -> None:
     """Linear operators, eigenvalues and roots of 1 × 1 matrices take their arguments' normal forms."""
     algebra = prover.algebra
+    is_alone = len(prover.equations.of_kind("root")) == 1
     for character in list(prover.equations.noticed):
         letter = algebra.letters[character]
         is_scalar_root = letter.kind == "root" and letter.arguments[0].shape == (ONE, ONE)
@@ -20,6 +21,8 @@ def normalize_arguments(prover: Prover, goal: Goal) -> None:
             or (letter.kind in OPERATORS and OPERATORS[letter.kind].is_linear)
         ):
             forms = [prover.normal(argument) for argument in letter.arguments]
+            if is_scalar_root and goal.predicate != ZERO and is_alone and len(forms[0].terms) > 1:
+                continue  # Only its square will be needed, and that is rewritten like any other term.
             if forms != list(letter.arguments) and prover.is_new("arguments", character, *forms):
                 _replace(prover, algebra.letter(character), forms)
 

@@ -5,6 +5,7 @@ from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import INJECTIVE
 from fisym.logic.terms.dimensions import ONE
 from fisym.prover.algebra import is_square, product, scalar_product
+from fisym.prover.inequalities.diagonals import as_a_quadratic_form
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal
 from fisym.prover.unfolding import unfolded
@@ -23,6 +24,14 @@ def plainly(prover: Prover, goal: Goal) -> Fact | None:
 def by_its_sign(prover: Prover, goal: Goal) -> Fact | None:
     """A scalar that rewrites to something positive."""
     sign = prover.sign(goal.poly, True, 1) if goal.poly.shape == (ONE, ONE) else None
+    return sign and prover.algebra.law("definite-invertible", sign, P=goal.poly)
+
+
+def by_its_entries(prover: Prover, goal: Goal) -> Fact | None:
+    """A divisor that sums positive entries. Its sign is kept, since a further divisor may hold it."""
+    sign = as_a_quadratic_form(prover, goal)
+    if sign:
+        prover.learn(sign)
     return sign and prover.algebra.law("definite-invertible", sign, P=goal.poly)
 
 

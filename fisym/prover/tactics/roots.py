@@ -10,6 +10,7 @@ from fisym.logic.operators.table import OPERATORS
 from fisym.prover.algebra import monomials, scalar, split_by_sign
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal
+from fisym.prover.unfolding import unfolded
 from fisym.prover.words import distinct, generators, subwords, words_in
 
 
@@ -42,6 +43,41 @@ def bring_squares(prover: Prover, goal: Goal) -> None:
             prover.equations.notice(prover.signs.root(square))
             commute(prover, goal)
             identify(prover, goal)
+
+
+def by_a_commuting_factor(prover: Prover, goal: Goal) -> None:
+    """R^(−1/2) times a semidefinite Q that commutes with R may be the other root, or its inverse."""
+    algebra, equations = prover.algebra, prover.equations
+    squares = [sign.poly for sign in _squares(prover) if not sign.poly.is_scalar]
+    if len(squares) != 2 or squares[0].shape != squares[1].shape or not prover.scope.subjects:
+        return
+    under_inverses = [algebra.letters[letter].arguments[0] for letter in equations.of_kind("inverse")]
+    inverted = [square for square in squares if algebra.alphabet.root(square) in under_inverses]
+    # Of two that are inverted, the longer is likelier to be the multiple.
+    for first in sorted(inverted, key=lambda square: -len(unfolded(algebra, square).terms)):
+        second = squares[first == squares[0]]
+        signs = [sign for square in (first, second) if (sign := prover.sign(square, True, 0))]
+        for factor in _factors_of(prover, first) if len(signs) == 2 else ():
+            multiple = factor.poly
+            if second in inverted:
+                law, gap = "inverse-root-of-multiple", first - multiple @ multiple @ second
+            else:
+                law, gap = "root-of-quotient", first @ second - multiple @ multiple
+            commutes = equations.vanishing(multiple @ first - first @ multiple)
+            # The rules about the roots would only distract completion.
+            inner = prover.afresh() if commutes and prover.is_new(law, gap) else None
+            if commutes and inner and not inner.settled(gap).terms and (same := inner.zero(gap)):
+                prover.learn(algebra.law(law, *signs, factor, commutes, same, Q=multiple, P=second, R=first))
+                return
+
+
+def _factors_of(prover: Prover, matrix: Poly) -> list[Fact]:
+    """The definite names and pieces of its order, and each of those plus I."""
+    pieces = [prover.algebra.letter(letter) for letter in prover.equations.of_kind("named")]
+    pieces += map(prover.algebra.word, subwords(words_in(prover, unfolded(prover.algebra, matrix)), 3))
+    signs = [prover.sign(piece, True, 0) for piece in distinct(prover, pieces) if piece.shape == matrix.shape]
+    unit = prover.algebra.of_order("identity", matrix.shape[0])
+    return [each for sign in signs if sign for each in (sign, prover.algebra.add([unit, sign]))]
 
 
 def commute(prover: Prover, goal: Goal) -> None:
@@ -84,6 +120,8 @@ def identify(prover: Prover, goal: Goal) -> None:
     ]
     guesses += [r @ side @ r for r in roots for side in split_by_sign(goal.rest) if r.shape == side.shape]
     signs = [*filter(None, map(prover.signs.of, guesses)), *prover.having(SEMIDEFINITE, DEFINITE)]
+    # Bounds on logarithms have no root to find, and equal squares would be a detour to anything else.
+    signs = [sign for sign in signs if squares or "log" not in algebra.kinds_in(sign.poly)]
     pool = list({equations.normal(sign.poly): algebra.weak(sign) for sign in reversed(signs)}.values())[-40:]
     for root, other in product(filter(None, map(prover.signs.of, roots)), list(pool)):
         if both := commuting_product(prover, root, other):
