@@ -44,16 +44,23 @@ from tests.benchmarks import proof_lengths
 
 CASES = Path(__file__).parents[1] / "cases"
 FILES = ["field-claims", "cookbook-claims", "claims", "corner-claims", "entry-claims", "rank-claims"]
-FILES += ["spectral-claims", "limit-claims", "indirect-claims"]
+FILES += ["spectral-claims", "limit-claims", "indirect-claims", "small-orders"]
 SUITES = {name: [c for c in fisym.load(CASES / f"{name}.toml") if c.expect == "proved"] for name in FILES}
 TRUE = {claim.id: claim for name in reversed(FILES) for claim in SUITES[name]}
+SAMPLES = {
+    f"{file.stem}::{claim.id}": claim
+    for file in sorted((CASES / "samples").glob("*.toml"))
+    if file.stem.startswith(("field", "cookbook"))
+    for claim in fisym.load(file)
+    if claim.expect == "proved"
+}
 OPINION = SecondOpinion(examples=4)
 SQUARE = {"A": "n x n", "B": "n x n"}
 
 
 @cache
 def proved(name):
-    return fisym.verify(TRUE[name], symbolic_only=True)[0]
+    return fisym.verify((TRUE | SAMPLES)[name], symbolic_only=True)[0]
 
 
 def lines_of(result):
@@ -111,6 +118,13 @@ def test_every_line_holds_in_numbers(name):
 
 
 @pytest.mark.long
+@pytest.mark.parametrize("name", [*SAMPLES, *(claim.id for claim in SUITES["small-orders"])])
+def test_no_proof_of_a_sample_is_too_long(name):
+    require_told(name)
+    assert max(proof_lengths.lengths([proved(name)]).values()) <= proof_lengths.TARGETS["longest"][1]
+
+
+@pytest.mark.long
 def test_the_fields_proofs_are_short_and_merge_no_steps():
     results = [result for c in SUITES["field-claims"] if (result := proved(c.id)).verdict == "proved"]
     assert not [r.id for r in results if any(MERGED in line.reasons for line in lines_of(r))]
@@ -128,6 +142,20 @@ def test_the_fields_proofs_are_short_and_merge_no_steps():
         ("ml-gradient-loadings", "∇_Λ(F) = (Σ⁻¹ − Σ⁻¹SΣ⁻¹)ΛΦ + (Σ⁻¹ − Σ⁻¹SΣ⁻¹)ΛΦ [by the chain rule]"),
         ("first-root-sandwich", "≤ λ_max(ΛΛ') + λ_max(Ψ) [definition of Σ; Weyl's inequality]"),
         ("rank-reduction", "= rank(I_p − W(W'RW)⁻¹W'R)"),
+        ("block-determinant", "Schur's formula for a determinant]"),
+        ("det-identity-plus-3", "[a 3 × 3 determinant in traces]"),
+        ("cube-trace-2", "[the Cayley–Hamilton theorem]"),
+        ("cookbook-sample::block-inverse", "the inverse of a block matrix]"),
+        ("field-c::equal-loadings-determinacy", "= (1 + (p − 1)a²)1_p [1'1 counts the entries]"),
+        ("field-a::ppca-stationary-point", "C⁻¹U = UK⁻¹ [step 1; C is invertible]"),
+        ("field-b::takeuchi-equals-anderson-rubin", "the root of a product of commuting matrices]"),
+        ("field-b::preserving-scores-cost-at-most-double", "= 2I_m − 2P^(1/2) [definition of P]"),
+        ("field-b::parallel-forms-correlation", "= 1_p'T1_p/v [Ψ = Σ − T; definition of v]"),
+        ("field-sample::spearman-brown", "= Cov(t)/(Cov(t) + Cov(d))"),
+        ("field-sample::determinacy-from-smallest-root", "λ_min(I_m + J) [eigenvalues of an inverse]"),
+        ("field-d::mutual-information", "Schur's formula for a determinant]"),
+        ("field-d::equicorrelation-smc", "[every entry of 1 is 1]"),
+        ("field-d::difference-score-reliability", "= Cov(t, u) [steps 1, 2;"),
         ("posterior-vanishes", "at the rate 1/λ_min(J)]"),
     ],
 )
@@ -135,6 +163,19 @@ def test_the_fields_proofs_are_short_and_merge_no_steps():
 def test_a_proof_takes_the_textbooks_way(name, wanted):
     require_told(name)
     assert wanted in " ".join(str(proved(name)).split())
+
+
+def test_a_name_is_not_written_out_where_the_equation_holds_for_any_value():
+    statement = "vec(S - Sigma).T*kron(M, M)*vec(S - Sigma) == tr(((S - Sigma)*M)**2)"
+    result = fisym.prove(statement, {"S": "p x p pd", "M": "p x p pd"})
+    require_sound(result)
+    assert "Λ" not in " ".join(shown(result))
+
+
+def test_a_line_cites_no_hypothesis_that_it_does_not_use():
+    lines = lines_of(proved("cookbook-b::penrose-uniqueness"))
+    cited = {str(line.relation): {str(reason.relation) for reason in line.reasons} for line in lines}
+    assert cited["(HAGA)' = GAHA"] == {"(GA)' = GA", "(HA)' = HA"}
 
 
 def test_a_reason_names_its_law():

@@ -6,6 +6,7 @@ narration     tries the ways of `equations` and `inequalities`, as `plans`, and 
 citing        what a line cites. `evidence` says what needs no step, and `reasons` has the words for each rule
 summands      takes the certificate of an inequality apart
 routes        looks for a short calculation by `moves` on `grounds`, up to what `sight` makes plain
+preparation   steps that work out a part of a term before its calculation
 chains        the certificate's own calculation, for where no route is found
 calculation   writes a route as terms
 spelling      polynomials back to terms, with `factoring`, `lowest_terms` and `building`

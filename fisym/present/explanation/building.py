@@ -102,6 +102,8 @@ def with_operands(term: Term, operands: Sequence[Term]) -> Term:
         return operands[0]
     if type(term) in (OnlyEntry, nodes.Trace, nodes.Transpose, Quotient) and is_zero(operands[0]):
         return nodes.Zero(*term.shape) if term.shape else Number(0)
+    if type(term) is Inverse and type(operands[0]) is Inverse:
+        return operands[0].operands[0]
     if type(term) is LeastEigenvalue and type(operands[0]) is Negative:
         return Negative(GreatestEigenvalue(negated(operands[0])))
     if type(term) is nodes.Power and type(operands[0]) is Number:

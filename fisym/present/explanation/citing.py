@@ -12,6 +12,7 @@ from fisym.present.explanation.building import is_zero
 from fisym.present.explanation.moves import Ground
 from fisym.present.explanation.plans import (
     Citation,
+    Link,
     Plan,
     in_one_go,
 )
@@ -42,6 +43,8 @@ class Citer:
             return self.cite(fact.premises[0])
         if fact.rule != "assume" and fact.predicate != ZERO and self._kit.evidence.is_evident(fact):
             return self._evidently(fact)
+        if inner := self._kit.evidence.inherited_sign(fact):
+            return [*self.cite(inner), *filter(None, [own_reason(self._kit.scope, fact)])]
         if (
             fact.rule == "instantiate"
             and not reasons.is_built(fact)
@@ -146,6 +149,17 @@ class Citer:
                 filter(None, [own_reason(self._kit.scope, used)]) if is_routine(used) else self.cite(used)
             )
         return citations
+
+    def without_circles(self, link: Link) -> Link:
+        """A sign that is plain from its terms is not its own reason."""
+        said = [
+            cited.relation
+            for cited in link.citations
+            if isinstance(cited, Reason) and cited.kind == "evident"
+        ]
+        if str(link.relation) not in map(str, said):
+            return link
+        return link._replace(citations=reasons.reasons(self._kit.scope, link.facts[0], {}))
 
     def reasons_for(self, part: Summand) -> list[Citation]:
         return [

@@ -6,12 +6,13 @@ from functools import cache
 
 from fisym.logic.kernel.polynomials import Poly, Rejected
 from fisym.logic.kernel.theorems import Fact
-from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE, ZERO, Judgement
+from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, SEMIDEFINITE, ZERO, Judgement
 from fisym.logic.operators.table import OPERATORS
 from fisym.logic.terms.relations import Relation
 from fisym.present.explanation.plans import Link, Plan
-from fisym.present.explanation.reasons import law_of
+from fisym.present.explanation.reasons import INVERSE_OF_PRODUCT, law_of
 from fisym.present.explanation.sight import Sight
+from fisym.prover.algebra import is_square
 from fisym.prover.budget import Exhausted
 from fisym.prover.library import Library
 from fisym.prover.prover import Prover
@@ -77,6 +78,8 @@ class Confirmer:
         prover = Prover(scope, [*facts, *self._at_sight, *self._sight.definitions_behind(polys)])
         prover.library = self._axioms
         self._teach(prover, polys)
+        if INVERSE_OF_PRODUCT in link.citations:
+            self._invert_factors(prover, polys)
         fact = _derived(prover, scope.judgement(link.relation), facts)
         if fact is None:
             raise Rejected(f"It is not shown that {link.relation}.")
@@ -103,7 +106,8 @@ class Confirmer:
             letter, own = algebra.letters[character], algebra.letter(character)
             if letter.kind in OPERATORS and OPERATORS[letter.kind].is_linear:
                 _normalize_inside(prover, character)
-            if letter.kind not in ("inverse", "determinant", "root"):
+                continue
+            if letter.kind not in OPERATORS or len(letter.arguments) != 1:
                 continue
             for other in seen:
                 twin = algebra.letters[other]
@@ -116,6 +120,15 @@ class Confirmer:
                 seen.append(character)
             if letter.kind == "root" and not letter.shape:
                 self._split_root(prover, own)
+
+    def _invert_factors(self, prover: Prover, polys: Sequence[Poly]) -> None:
+        """The factors' own inverses may have cancelled, so that neither side of the line shows them."""
+        algebra, sight = prover.algebra, self._sight
+        for character in sorted(set().union(*map(sight.letters_in, polys))):
+            is_inverse = algebra.letters[character].kind == "inverse"
+            for factor in map(algebra.letter, sorted(sight.inside(character)) if is_inverse else ()):
+                if is_square(factor) and (rank := sight.plainly(factor, INJECTIVE)):
+                    prover.equations.invert(rank)
 
     @staticmethod
     def _vanishing(prover: Prover, gap: Poly) -> Fact | None:

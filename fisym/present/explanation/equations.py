@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
+from fisym.logic.kernel.alphabet import spelling
+from fisym.logic.kernel.polynomials import Poly
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE
 from fisym.logic.terms.nodes import Term, as_scalar
@@ -12,7 +14,7 @@ from fisym.present.explanation import reasons
 from fisym.present.explanation.building import product, summands
 from fisym.present.explanation.calculation import Stop
 from fisym.present.explanation.citing import Citer
-from fisym.present.explanation.moves import Ground, Move
+from fisym.present.explanation.moves import Ground, Move, Rule
 from fisym.present.explanation.plans import (
     Citation,
     Link,
@@ -26,10 +28,13 @@ from fisym.present.explanation.routes import Frame, Route
 from fisym.present.explanation.statements import sides_of
 from fisym.present.explanation.summands import Summand
 from fisym.present.explanation.toolkit import Toolkit
+from fisym.prover.algebra import below
+from fisym.prover.prover import Prover
 from fisym.suite.records.proofs import Reason
 
 _ROUTE_WORK = 1_500
 """In moves tried."""
+_ABSTRACT_STEPS = 15_000
 
 
 class Equations:
@@ -41,9 +46,20 @@ class Equations:
         start, end = sides_of(relation)
         certificate = [fact] if is_derived(fact) or fact.rule == "congruent" else fact.premises
         yield partial(self.routed, start, end, certificate, may_clear=True)
+        for prepare in (self._kit.preparation.steps, self._kit.preparation.closed_forms):
+            yield partial(self.routed, start, end, certificate, may_clear=True, prepare=prepare)
+        if len(self._citer.open) == 1 and any(used.rule == "define" for used in below([fact])):
+            yield partial(self._without_definitions, start, end, fact)
         if not self._kit.is_huge and is_derived(fact):
             yield partial(self.routed, start, end, certificate, with_derived=True)
             yield partial(self.as_certified, start, end, [fact])
+
+    def _without_definitions(self, start: Term, end: Term, fact: Fact) -> list[Link] | None:
+        """The search writes out every name, even where the equation holds whatever the names stand for."""
+        scope = self._kit.scope
+        scope.budget.allow(_ABSTRACT_STEPS)
+        plain = Prover(scope, scope.assumed.values()).zero(fact.poly, 1)
+        return self.routed(start, end, [plain], may_clear=True) if plain else None
 
     def by_its_rule(self, relation: Relation, fact: Fact) -> list[Link]:
         """In one line, once any gradient is written out."""
@@ -76,7 +92,9 @@ class Equations:
         bounds: Sequence[Ground] = (),
         may_clear: bool = False,
         with_derived: bool = False,
+        prepare: Callable[[Sequence[Poly], Sequence[Rule]], list[Rule]] | None = None,
     ) -> list[Link] | None:
+        """`prepare` gives steps that come before the calculation, and without any there is none."""
         ends = [self._kit.speller.tidy(side) for side in (start, end)]
         told = [
             fact for fact, plan in self._citer.plans.items() if isinstance(fact, Fact) and not plan.assuming
@@ -84,6 +102,10 @@ class Equations:
         rules = self._kit.grounds.rules(
             [*ends, *(bound.poly for bound in bounds)], certificate, with_derived, told, self._citer.open
         )
+        if prepare:
+            if not (steps := prepare(ends, rules)):
+                return None
+            rules = [*steps, *rules]
         route = self._kit.router.route(ends[0], ends[1], rules, _ROUTE_WORK, bounds, may_clear)
         if route is None:
             return None
@@ -131,6 +153,7 @@ class Equations:
     def _link(self, before: Term, stop: Stop) -> Link:
         link = self._plain_link(before, stop)
         names = self._names_in_passing(link, stop.move == Move())
+        names += self._names_on_one_side(link, stop.move) if stop.move and stop.move.rules else []
         cited = [citation for fact in names for citation in self._citer.cite(fact)]
         return link._replace(citations=[*link.citations, *cited], facts=[*link.facts, *names])
 
@@ -140,6 +163,18 @@ class Equations:
         if is_inverting:
             polys += [self._kit.mover.with_products_inverted(self._kit.sight.tidy(side)) for side in polys]
         return self._kit.sight.definitions_behind(polys)
+
+    def _names_on_one_side(self, link: Link, move: Move) -> list[Fact]:
+        """A substitution may make an operator's argument the body of a name, which is then written for it."""
+        sight, algebra = self._kit.sight, self._kit.scope.algebra
+        one, other = (sight.letters_in(self._kit.speller.poly(side)) for side in link.relation.operands)
+        cited = set().union(*(sight.letters_in(ground.poly) for ground in move.grounds))
+        inner = set().union(*map(sight.inside, filter(sight.is_opaque, one ^ other)))
+        return [
+            algebra.define(c)
+            for c in sorted((one ^ other) & inner - cited)
+            if algebra.letters[c].kind == "named"
+        ]
 
     def _plain_link(self, before: Term, stop: Stop) -> Link:
         move, unfolded = stop.move, reasons.notation_unfolded(before, stop.term)
@@ -173,6 +208,9 @@ class Equations:
 
     def _cite_ground(self, ground: Ground) -> list[Citation]:
         cited = [citation for fact in ground.facts for citation in self._citer.cite(fact)]
+        if ground.inverts and ground.route:
+            matrix = self._kit.scope.algebra.letters[spelling(ground.route.start)[0]].arguments[0]
+            cited += [*self._cite_ground(ground.inverts), reasons.has_inverse(self._kit.speller.term(matrix))]
         if ground.route is None:
             return cited
         if ground not in self._citer.plans:

@@ -42,6 +42,8 @@ class Evidence:
             return all(map(self.is_evident, fact.premises))
         if fact.rule == "rewrite":
             equation = fact.premises[1]
+            if fact.predicate == INJECTIVE and [used.rule for used in equation.premises] == ["define"]:
+                return fact.premises[0].rule == "assume"
             is_renaming = equation.rule == "define" and len(fact.poly.terms) == 1
             is_tidying = equation.rule not in ("define", "assume") and self.is_evident(equation)
             return (is_renaming or is_tidying) and self.is_evident(fact.premises[0])

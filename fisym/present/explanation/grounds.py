@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import combinations_with_replacement, product
 
+from fisym.logic.kernel.alphabet import spelling
 from fisym.logic.kernel.polynomials import Poly
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import INJECTIVE, ZERO
@@ -21,6 +22,7 @@ from fisym.present.explanation.spelling import Speller
 from fisym.present.explanation.statements import Statements, is_equation, sides_of
 from fisym.prover.algebra import split_by_sign
 from fisym.prover.budget import Exhausted
+from fisym.prover.patterns import Binding
 from fisym.prover.prover import Prover
 from fisym.prover.scope import Scope
 
@@ -45,7 +47,7 @@ class Grounds:
         self._scope, self._algebra, self._sight, self._mover = scope, scope.algebra, sight, mover
         self._speller, self._statements, self._evidence = speller, statements, evidence
         self._given = [fact for fact in scope.assumed.values() if fact.predicate == ZERO]
-        self._prover = Prover(scope, scope.assumed.values(), unfolding=True)
+        self._prover = Prover(scope, [*scope.assumed.values(), *self._named_ranks()], unfolding=True)
         self._lemmas = [lemma for lemma in scope.library.matched if is_equation(lemma.conclusion)]
         self._router = router
         self._suggested = set[Fact]()
@@ -53,6 +55,7 @@ class Grounds:
         self.written: dict[Ground, Relation] = {}
         self._rules = cache(self._rules_of)
         self._inverse_laws = cache(self._laws_of_inverse)
+        self._at_names = cache(self._instance_at_names)
         self._rewritten = cache(self._rewritten_definition)
 
     def rules(
@@ -74,11 +77,17 @@ class Grounds:
         rules = self._distinct(
             rule for fact in facts if fact not in barred for rule in self._rules(fact, fact in told)
         )
-        letters = self._letters([*ends, *(rule.ground.poly for rule in rules)])
+        letters = self._sight.letters_behind([*ends, *(rule.ground.poly for rule in rules)])
         definitions = [
             rule for c in letters if self._kind(c) == "named" for rule in self._rules(self._algebra.define(c))
         ]
         rules += [rule for c in letters for fact in self._inverse_laws(c) for rule in self._rules(fact)]
+        named = [
+            self._at_names(ground)
+            for ground in dict.fromkeys(r.ground for r in rules)
+            if ground.facts[0] not in barred
+        ]
+        rules = [*(rule for fact in named if fact for rule in self._rules(fact)), *rules]
         rules = self._distinct([*definitions, *(self._folded(rule, definitions) for rule in rules)])
         lemmas = tuple(rule for rule in rules if rule.is_plain and rule.ground.kind == "instantiate")
         derived = [new for rule in definitions if rule.is_plain for new in self._rewritten(rule, lemmas)]
@@ -90,6 +99,14 @@ class Grounds:
             *self._entries(letters),
             *self._covariances(letters, rules),
         ]
+
+    def _named_ranks(self) -> Iterator[Fact]:
+        """A lemma may need the inverse of a name's body, where the claim has that of the name."""
+        for fact in self._scope.assumed.values():
+            letter = self._algebra.lone_letter(fact.poly) if fact.predicate == INJECTIVE else None
+            if letter and letter.kind == "named":
+                definition = self._algebra.negated(self._algebra.define(spelling(fact.poly)))
+                yield self._scope.workspace.rewrite(fact, definition)
 
     def _instances(self, polys: Sequence[Poly]) -> list[Fact]:
         """Of the lemmas that these terms suggest, whether or not the search needed them."""
@@ -113,16 +130,6 @@ class Grounds:
 
     def _kind(self, character: str) -> str:
         return self._algebra.letters[character].kind
-
-    def _letters(self, polys: Iterable[Poly]) -> list[str]:
-        """Behind names too."""
-        found: set[str] = set()
-        pending = set().union(*map(self._sight.letters_in, polys))
-        while pending:
-            found.add(character := pending.pop())
-            if self._kind(character) in ("named", "transpose"):
-                pending |= self._sight.letters_in(self._algebra.letters[character].arguments[0]) - found
-        return sorted(found)
 
     def _equations_under(self, facts: Iterable[Fact], with_derived: bool) -> Iterator[Fact]:
         def only_passes_on(fact: Fact) -> bool:
@@ -171,6 +178,26 @@ class Grounds:
             return []
         rank = self._sight.plainly(matrix := letter.arguments[0], INJECTIVE)
         return [self._algebra.law(f"{side}-inverse", rank, P=matrix) for side in ("right", "left") if rank]
+
+    def _instance_at_names(self, ground: Ground) -> Fact | None:
+        """The same law with J for Λ'Ψ⁻¹Λ, where the search had written the name out."""
+        fact = ground.facts[0]
+        lemma = self._scope.library.by_name.get(law_of(fact))
+        if lemma is None or lemma.every or is_inverse_law(fact):
+            return None
+        values = dict(fact.detail[1])
+        for body, name in self._sight.names.items():
+            if list(body.terms.values()) == [1] and (word := next(iter(body.terms)))[0] and not word[1]:
+                fold = Rule(word[0], "", name, ground, False)
+                values = {variable: self._mover.applied(value, fold) for variable, value in values.items()}
+        if values == {variable: self._sight.tidy(value) for variable, value in fact.detail[1].items()}:
+            return None
+        self._scope.budget.allow(_MATCHING_STEPS)
+        with suppress(Exhausted):
+            named = self._prover.matcher.instance(lemma, Binding(values), 0)
+            self._suggested.update([named] if named and fact in self._suggested else [])
+            return named
+        return None
 
     def _folded(self, rule: Rule, definitions: Sequence[Rule]) -> Rule:
         """An instance of a law, with the author's names inside its operators."""
@@ -240,7 +267,7 @@ class Grounds:
         path = []
         for move, poly in self._router.simplifications(covariance, rules):
             path.append((move, poly))
-            if not any(OMEGA in (self._algebra.letters[c].shape or ()) for c in self._sight.letters_in(poly)):
+            if not self._sight.is_random(poly):
                 break
         else:
             return []

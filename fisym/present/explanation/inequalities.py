@@ -30,6 +30,7 @@ from fisym.prover.prover import Prover
 _LEMMA_STEPS = 15_000
 _PROOF_STEPS = 200_000
 """For all the inequalities of a proof that are proved again."""
+_SEARCH_STEPS = 100_000
 _MOST_SEARCHES = 8
 _MOST_PREPARATION = 4
 """In lines, for the hypotheses of a lemma that is to take the place of the search's own proof."""
@@ -66,15 +67,7 @@ class Inequalities:
         scope, sides = self._kit.scope, [self._kit.speller.tidy(side) for side in _descending(relation)]
         rules = self._kit.grounds.rules(sides, [fact], False, [], self._citer.open)
         pairs = combinations_of(*(self._kit.router.simpler_forms(side, rules) for side in sides))
-        prover = Prover(
-            scope,
-            [
-                *scope.assumed.values(),
-                *scope.cited,
-                *(f for f in scope.paid.values() if not cases_of(scope, [f])),
-            ],
-            unfolding=True,
-        )
+        prover = self._prover()
         nearest = sorted(pairs, key=lambda pair: self._kit.router.distance(pair[0] - pair[1]))
         # A lemma about a sum, such as Weyl's, needs to see the sum behind a name.
         sums = [r for r in rules if r.is_plain and r.ground.kind == "define" and len(r.replacement.terms) > 1]
@@ -94,6 +87,33 @@ class Inequalities:
             if sign and self._kit.grounds.cost(sign) < _MOST_PREPARATION:
                 return self._as_chain(relation, self._kit.splitter.summands(sign, True), fact, sign)
         return None
+
+    def simplified_first(self, relation: Comparison, fact: Fact) -> list[Link] | None:
+        """Work out both sides, and search anew for the sign of what is left, with its names kept."""
+        kit, scope = self._kit, self._kit.scope
+        sides = [kit.speller.tidy(side) for side in _descending(relation)]
+        rules = kit.grounds.rules(sides, [], False, [], self._citer.open)
+        forms = [[side, *(form for _, form in kit.router.simplifications(side, rules))] for side in sides]
+        larger, smaller = (
+            min(own, key=lambda form: (kit.sight.is_random(form), kit.sight.size(form))) for own in forms
+        )
+        if [larger, smaller] == sides:
+            return None
+        scope.structure.study(kit.speller.term(larger) >= kit.speller.term(smaller))
+        for unfolding in (False, True):
+            scope.budget.allow(_SEARCH_STEPS)
+            with suppress(Exhausted), scope.budget.metering():
+                if sign := self._prover(unfolding).prove((fact.predicate, (larger - smaller,))):
+                    break
+        else:
+            return None
+        parts = kit.splitter.summands(sign, True)
+        return self._as_gap(relation, parts, partial(self._equations.routed, certificate=[sign]))
+
+    def _prover(self, unfolding: bool = True) -> Prover:
+        scope = self._kit.scope
+        receipts = [fact for fact in scope.paid.values() if not cases_of(scope, [fact])]
+        return Prover(scope, [*scope.assumed.values(), *scope.cited, *receipts], unfolding)
 
     def _as_chain(self, relation: Comparison, parts: Sequence[Summand], *facts: Fact) -> list[Link] | None:
         """From one side to the other, with one inequality on a line."""

@@ -33,6 +33,8 @@ class Ground:
     """Whether it is a bound that only gives a sign, so that it can be added to anything."""
     renames: bool = False
     """Whether it is only another form of a name, which need not be simpler."""
+    inverts: "Ground | None" = None
+    """For X⁻¹w = wK⁻¹, the equation Xw = wK."""
 
     @property
     def is_given(self) -> bool:
@@ -103,9 +105,10 @@ class Mover:
             rest = rest.scaled(number(1 / Fraction(value)))
             if not word and not rest.is_wordless:
                 continue
-            if word and all(letters[character].kind == "inverse" for character in scalars):
-                rest = rest.scaled(scalar_product(letters[c].arguments[0] for c in scalars))
-                scalars = ""
+            if word:
+                divisors = [character for character in scalars if letters[character].kind == "inverse"]
+                rest = rest.scaled(scalar_product(letters[c].arguments[0] for c in divisors))
+                scalars = "".join(character for character in scalars if character not in divisors)
             replacement = self._sight.termwise(rest if word else Poly(rest.terms, (ONE, ONE)))
             yield Rule(word, scalars, replacement, ground, is_plain)
 
@@ -217,6 +220,14 @@ class Mover:
                 product, done = self._times(product, word[done:at]) @ new, stop
             at = stop
         product = self._times(product, word[done:])
+        for rule in rules:
+            rest = divided(scalars, rule.scalars) if rule.word and rule.scalars else None
+            # The rule's scalars stand outside the trace that holds its word.
+            for trace in [c for c in rest or "" if self._algebra.letters[c].kind == "trace"]:
+                if rest and (self._algebra.letters[trace].label * 2).count(rule.word) == 2:
+                    factors.append(self._in_letter(trace, (replace(rule, scalars=""),), thorough))
+                    scalars = rest.replace(trace, "", 1)
+                    break
         factors += [self._in_letter(character, rules, thorough) for character in scalars]
         return product.scaled(scalar_product(factors)).terms if factors else product.terms
 

@@ -33,6 +33,8 @@ from fisym.suite.records.proofs import Part
 _SHORT_ENOUGH = 4.5
 """In lines. Once a fact can be told in so few, no other way is tried."""
 
+_WORTH_A_SEARCH = 14
+"""In lines. An inequality that takes more is searched for again."""
 # A certificate may be too large or too deep to tell, or hold a polynomial that no term can express.
 _UNTOLD = (TooLong, OutOfSight, RecursionError, Rejected, InputError, Exhausted)
 
@@ -76,16 +78,23 @@ class Narrator:
         assuming = cases_of(self._kit.scope, [fact])
         best = None
         self._citer.open.add(fact)
-        for telling in self._tellings(relation, fact):
+        for telling, enough in self._attempts(relation, fact):
+            if best and best.cost <= enough:
+                break
             with suppress(*_UNTOLD):
-                plan = Plan(relation, telling() or (), assuming, fact)
+                plan = Plan(relation, [*map(self._citer.without_circles, telling() or ())], assuming, fact)
                 if plan.links and (best is None or plan.cost < best.cost):
                     self._kit.confirmer.confirm(plan)
                     best = plan
-            if best and best.cost <= _SHORT_ENOUGH:
-                break
         self._citer.open.remove(fact)
         return best or _in_one_line(self._kit.scope, relation, fact)
+
+    def _attempts(self, relation: Relation, fact: Fact) -> Iterator[tuple[Telling, float]]:
+        """Each way to tell the fact, with the length at which it is not worth trying."""
+        yield from ((telling, _SHORT_ENOUGH) for telling in self._tellings(relation, fact))
+        is_sign = fact.predicate in (SEMIDEFINITE, DEFINITE)
+        if is_sign and isinstance(relation, Comparison) and len(self._citer.open) == 1:
+            yield partial(self._inequalities.simplified_first, relation, fact), _WORTH_A_SEARCH
 
     def _tellings(self, relation: Relation, fact: Fact) -> Iterator[Telling]:
         if fact.rule == "assume":

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from heapq import heappop, heappush
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
 from fisym.logic.kernel.alphabet import spelling
@@ -23,6 +23,8 @@ from fisym.prover.algebra import Algebra
 _SYMBOLS_PER_LINE = 30
 _SOLVING = 0.4
 """Extra for a substitution that first solves its equation for some term."""
+_PADDING = 2.0
+"""Extra for a law that is solved for one of its terms and shortens nothing, which reads as adding zero."""
 _CITING = 0.3
 """Extra for a law, so that a definition or an earlier claim is preferred where it does as well."""
 _CLEARING = 1.5
@@ -103,7 +105,21 @@ class Router:
         for frame in self._frames(start, end) if may_clear else ():
             search.open(frame, self._cleared(start, frame), self._cleared(end, frame), _CLEARING)
         self.work -= search.run(min(work, max(self.work, 0)))
-        return search.best
+        route = search.best
+        return route and route._replace(
+            opening=self._pared(route.start, route.opening), closing=self._pared(route.end, route.closing)
+        )
+
+    def _pared(self, poly: Poly, path: Sequence[tuple[Move, Poly]]) -> list[tuple[Move, Poly]]:
+        """Of rules that are applied together, a line cites only those that make a difference."""
+        pared = []
+        for move, reached in path:
+            for rule in move.rules:
+                others = tuple(other for other in move.rules if other is not rule)
+                if others and self._mover.applied(poly, *others) == reached:
+                    move = Move(others)
+            pared.append((move, poly := reached))
+        return pared
 
     def simpler_forms(self, poly: Poly, rules: Sequence[Rule]) -> list[Poly]:
         """Itself, and the shortest of the forms that a few plain moves give it."""
@@ -153,12 +169,11 @@ class Router:
         """Straight ahead: use the hypotheses while they apply, and else write out the outermost names."""
         for _ in range(_MOST_SIMPLIFICATIONS):
             plain = self._plain(poly, rules)
-            names = [rule for rule in plain if rule.ground.kind == "define"]
-            products = [rule for rule in names if len(rule.replacement.terms) == 1]
-            sums = [
+            names = [
                 rule
-                for rule in names
-                if rule not in products and not self._sight.is_inverted(rule.word, poly)
+                for rule in plain
+                if rule.ground.kind == "define"
+                and not (rule.word and self._sight.is_inverted(rule.word, poly))
             ]
             shrinking = [
                 rule
@@ -166,11 +181,8 @@ class Router:
                 if rule.ground.kind == "instantiate" and not rule.ground.cost and self._shrinks(rule)
             ]
             hypotheses = [rule for rule in plain if rule.ground.is_given]
-            for group in (
-                hypotheses,
-                *([rule] for rule in shrinking),
-                self._outermost(products + sums),
-            ):
+            singles = chain(shrinking, self._cancelling(poly, rules), self._solving(poly, rules))
+            for group in chain([hypotheses], ([rule] for rule in singles), [self._outermost(names)]):
                 reached = (
                     self._sight.tidy(self._mover.everywhere(poly, self._mover.mirrored(*group)))
                     if group
@@ -182,6 +194,26 @@ class Router:
                     break
             else:
                 return
+
+    def _cancelling(self, poly: Poly, rules: Sequence[Rule]) -> Iterator[Rule]:
+        """Put a name for its body, where it then meets its inverse."""
+        for rule in self._bearing(poly, [r for r in rules if r.ground.kind == "define" and not r.is_plain]):
+            name = self._algebra.lone_letter(rule.replacement)
+            if name and name.shape and self._sight.is_inverted(spelling(rule.replacement), poly):
+                folded = self._mover.everywhere(poly, self._mover.mirrored(rule))
+                if self._sight.size(self._sight.tidy(folded)) < self._sight.size(folded):
+                    yield rule
+
+    def _solving(self, poly: Poly, rules: Sequence[Rule]) -> Iterator[Rule]:
+        """A hypothesis about a sum, such as Cov(t + e) = 1, solved for a term that it rids the whole of."""
+        plain = [rule for rule in rules if rule.is_plain and rule.ground.kind == "assume"]
+        used = {rule.ground for rule in plain}
+        for rule in self._bearing(
+            poly, [r for r in rules if r.ground.kind == "assume" and r.ground not in used]
+        ):
+            reached = self._mover.applied(self._mover.applied(poly, rule), *plain)
+            if self._sight.size(reached) < self._sight.size(poly):
+                yield rule
 
     def _shrinks(self, rule: Rule) -> bool:
         return self._sight.size(rule.replacement) < 1 + sum(map(self._sight.weight, rule.word + rule.scalars))
@@ -195,7 +227,7 @@ class Router:
                 for side in (rule.replacement, self._algebra.transpose(rule.replacement))
             ]
         )
-        outer = [rule for rule in definitions if inner.isdisjoint(rule.word)]
+        outer = [rule for rule in definitions if inner.isdisjoint(rule.word + rule.scalars)]
         # A hypothesis may yet apply to a random sum as a whole, as Cov(s, x) = 0 does.
         multiples = [
             rule for rule in outer if OMEGA in rule.replacement.shape and len(rule.replacement.terms) == 1
@@ -329,7 +361,12 @@ class _Search:
         cost = stop.cost + 1 + width + max(width - 1, 0)  # A line that wraps is twice as hard to read.
         cost += sum(ground.cost for ground in new - stop.grounds)
         cost += _CITING * any(law_of(fact) for ground in move.grounds for fact in ground.facts)
-        cost += _SOLVING * any(not rule.is_plain for rule in move.rules)
+        solved = [rule for rule in move.rules if not rule.is_plain]
+        cost += _SOLVING * bool(solved)
+        if len(poly.terms) >= len(stop.poly.terms) > 1:
+            cost += _PADDING * any(
+                r.ground.kind == "instantiate" and len(r.replacement.terms) > 1 for r in solved
+            )
         return _Stop(poly, stop.side, cost, move, stop, stop.grounds | new)
 
     def _reach(self, stop: _Stop) -> None:

@@ -17,7 +17,7 @@ from fisym.logic.kernel.polynomials import Coefficient, Poly, Terms, collect, id
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, INJECTIVE
 from fisym.logic.operators.table import OPERATORS
-from fisym.logic.terms.dimensions import ONE, Shape
+from fisym.logic.terms.dimensions import OMEGA, ONE, Shape
 from fisym.logic.terms.nodes import Coordinate
 from fisym.present.explanation.lowest_terms import in_factors
 from fisym.prover.algebra import product, scalar, scalar_product
@@ -144,12 +144,30 @@ class Sight:
         return list(map(self._scope.workspace.define, named))
 
     def is_inverted(self, word: str, poly: Poly) -> bool:
-        """Whether the polynomial holds the inverse of this word."""
-        letters = map(self._letters.get, self.letters_in(poly))
+        """Whether the polynomial holds the inverse of this word, or its root, be it behind a name."""
+        letters = map(self._letters.get, self.letters_behind([poly]))
         return any(
-            letter and letter.kind == "inverse" and _plain_word(letter.arguments[0]) == word
+            letter and letter.kind in ("inverse", "root") and _plain_word(letter.arguments[0]) == word
             for letter in letters
         )
+
+    def is_opaque(self, character: str) -> bool:
+        """Whether it is the value of an operator that is not linear, which multiplying out leaves whole."""
+        kind = self._letters[character].kind
+        return kind in OPERATORS and not OPERATORS[kind].is_linear
+
+    def is_random(self, poly: Poly) -> bool:
+        return any(OMEGA in (self._letters[c].shape or ()) for c in self.letters_in(poly))
+
+    def letters_behind(self, polys: Iterable[Poly]) -> list[str]:
+        """Those inside operators, and those behind names too."""
+        found: set[str] = set()
+        pending = set().union(*map(self.letters_in, polys))
+        while pending:
+            found.add(character := pending.pop())
+            if self._letters[character].kind in ("named", "transpose"):
+                pending |= self.letters_in(self._letters[character].arguments[0]) - found
+        return sorted(found)
 
     def arguments(self, character: str) -> tuple[Poly, ...]:
         letter = self._letters[character]
@@ -325,6 +343,9 @@ class Sight:
             return self.tidy(
                 identity(matrix.shape[0]).scaled(scalar_product(map(self._alphabet.inverse, factors)))
             )
+        if matrix.is_wordless and not matrix.is_scalar:
+            factor = self._alphabet.inverse(Poly(matrix.terms, (ONE, ONE)))
+            return self.tidy(identity(matrix.shape[0]).scaled(factor))
         word = _plain_word(matrix)
         if len(word) > 1 == len(set(word)) and self.is_invertible(word[0]):
             return self.tidy(product([self._alphabet.inverse(self._algebra.word(word[0]))] * len(word)))

@@ -133,6 +133,8 @@ class Speller:
             term = self.term(factor)
             if found.coefficient < 0 and power == 1 and min(factor.terms.values()) < 0 and len(factors) == 1:
                 factors, term = [nodes.Number(-found.coefficient)], self.term(-factor)
+            if type(term) is Negative:
+                factors[0], term = product([factors[0], nodes.Number((-1) ** abs(power))]), negated(term)
             factors += [term] * power if power > 0 else [Inverse(term)] * -power
         return product(factors)
 

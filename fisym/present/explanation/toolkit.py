@@ -11,6 +11,7 @@ from fisym.present.explanation.confirming import Confirmer
 from fisym.present.explanation.evidence import Evidence
 from fisym.present.explanation.grounds import Grounds
 from fisym.present.explanation.moves import Mover
+from fisym.present.explanation.preparation import Preparation
 from fisym.present.explanation.reasons import below
 from fisym.present.explanation.routes import Router
 from fisym.present.explanation.sight import Sight
@@ -39,6 +40,7 @@ class Toolkit:
         self.mover = mover = Mover(scope.algebra, sight)
         self.router = Router(scope.algebra, sight, mover, _PROOF_WORK)
         self.grounds = Grounds(scope, sight, mover, self.router, speller, statements, evidence)
+        self.preparation = Preparation(scope.algebra, sight, mover, self.router)
         self.calculator = Calculator(sight, speller, mover)
         self.splitter = Splitter(scope, speller, statements, evidence)
         self.chains = Chains(scope.workspace, sight, facts)

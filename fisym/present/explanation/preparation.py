@@ -1,0 +1,113 @@
+"""Steps that come before a calculation: working out a divisor, or what an inverse does to a factor."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from fisym.logic.kernel.alphabet import spelling
+from fisym.logic.kernel.polynomials import Poly
+from fisym.logic.terms.dimensions import ONE
+from fisym.present.explanation.moves import Ground, Move, Mover, Rule
+from fisym.present.explanation.routes import Route, Router
+from fisym.present.explanation.sight import Sight
+from fisym.prover.algebra import Algebra
+from fisym.prover.words import stems
+
+_Path = list[tuple[Move, Poly]]
+
+
+class Preparation:
+    def __init__(self, algebra: Algebra, sight: Sight, mover: Mover, router: Router) -> None:
+        self._algebra, self._sight, self._mover, self._router = algebra, sight, mover, router
+        self._steps: dict[Poly, list[Rule]] = {}
+
+    def steps(self, ends: Sequence[Poly], rules: Sequence[Rule]) -> list[Rule]:
+        """Each is worked out once in a proof, and may use those before it."""
+        found: list[Rule] = []
+        for parts, work_out in (
+            (self._arguments(ends), self._simplified),
+            (self._solves(ends, rules), self._solved),
+        ):
+            for part in dict.fromkeys(parts):
+                if part not in self._steps:
+                    self._steps[part] = work_out(part, [*found, *rules])
+                found += self._steps[part]
+        return found
+
+    def closed_forms(self, ends: Sequence[Poly], rules: Sequence[Rule]) -> list[Rule]:
+        """Inverses that a lemma writes with no matrix left to invert, as that of aI + b11'."""
+        found: list[Rule] = []
+        inverses = list(filter(self._is_inverse, self._sight.letters_behind(ends)))
+        for rule in rules:
+            if rule.is_plain and rule.ground.kind == "instantiate" and rule.word in inverses:
+                others = [
+                    other for other in rules if rule.word not in self._sight.letters_in(other.ground.poly)
+                ]
+                form = self._sight.tidy(rule.replacement)
+                path = [(Move((rule,)), form), *self._router.simplifications(form, others)]
+                if not any(map(self._is_inverse, self._sight.letters_behind([path[-1][1]]))):
+                    inverses.remove(rule.word)
+                    found += self._rules(_step(rule.replaced, path), rule.replaced)
+        return found
+
+    def _is_inverse(self, character: str) -> bool:
+        letter = self._algebra.letters[character]
+        return letter.kind == "inverse" and bool(letter.shape)
+
+    def _arguments(self, ends: Sequence[Poly]) -> Iterator[Poly]:
+        """The single terms and the named scalars under inverses, roots and the like."""
+        for character in filter(self._sight.is_opaque, self._sight.letters_behind(ends)):
+            for argument in map(self._sight.tidy, self._sight.arguments(character)):
+                scalars = dict.fromkeys("".join(scalars for _, scalars in argument.terms))
+                yield from (
+                    self._algebra.letter(c) for c in scalars if self._algebra.letters[c].kind == "named"
+                )
+                if list(argument.terms.values()) == [1]:
+                    yield argument
+
+    def _simplified(self, poly: Poly, rules: Sequence[Rule]) -> list[Rule]:
+        """A scalar goes all the way. A matrix goes to its shortest form, if that is shorter."""
+        path, distance = list(self._router.simplifications(poly, rules)), self._router.distance
+        forms = [form for _, form in path if not self._sight.is_random(form)]
+        if not poly.is_scalar:
+            forms = [form for form in forms if self._sight.is_random(poly) or distance(form) < distance(poly)]
+            # The last form is the one that no definition can take further.
+            path = path if forms and forms[-1] == path[-1][1] else []
+        return self._rules(_step(poly, path), poly) if len(path) > 1 else []
+
+    def _solves(self, ends: Sequence[Poly], rules: Sequence[Rule]) -> Iterator[Poly]:
+        """The products X⁻¹w that a calculation straight ahead meets."""
+        letters, flip = self._algebra.letters, self._algebra.alphabet.transpose_word
+        for form in [*ends, *(form for end in ends for _, form in self._router.simplifications(end, rules))]:
+            for word in self._sight.text(form).split():
+                for first, second in (*pairwise(word), *pairwise(flip(word))):
+                    if self._is_inverse(first) and letters[second].shape:
+                        yield self._algebra.word(first + second)
+
+    def _solved(self, product: Poly, rules: Sequence[Rule]) -> list[Rule]:
+        """Xw = wK gives X⁻¹w = wK⁻¹, where K is a scalar or one invertible letter."""
+        inverse, letter = spelling(product)[0], spelling(product)[1]
+        factor = self._algebra.word(letter)
+        image = self._sight.tidy(self._algebra.letters[inverse].arguments[0] @ factor)
+        path = list(self._router.simplifications(image, rules))
+        end = path[-1][1] if path else image
+        if not end.terms or any(word[:1] != letter for word, _ in end.terms):
+            return []
+        rest = next(stems(self._algebra, end))
+        if rest.is_wordless:
+            value = factor.scaled(self._algebra.alphabet.inverse(Poly(rest.terms, (ONE, ONE))))
+        elif self._algebra.lone_letter(rest) and self._sight.is_invertible(spelling(rest)):
+            value = factor @ self._algebra.alphabet.inverse(rest)
+        else:
+            return []
+        step, value = _step(image, path), self._sight.tidy(value)
+        ground = Ground(product - value, (), step.cost + 1, Route(product, value, [], [], 0), inverts=step)
+        return self._rules(ground, product) if path else []
+
+    def _rules(self, ground: Ground, left: Poly) -> list[Rule]:
+        return [rule for rule in self._mover.rules(ground, left) if rule.is_plain]
+
+
+def _step(start: Poly, path: _Path) -> Ground:
+    end = path[-1][1] if path else start
+    earlier = sum(used.cost for move, _ in path for used in move.grounds)
+    return Ground(start - end, (), len(path) + earlier, Route(start, end, path, [], 0))
