@@ -8,6 +8,7 @@ from fisym.logic.kernel.alphabet import spelling
 from fisym.logic.kernel.polynomials import TooLarge
 from fisym.logic.kernel.theorems import Fact, Theorem
 from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, NONZERO, SEMIDEFINITE, ZERO
+from fisym.logic.terms.dimensions import ONE
 from fisym.logic.terms.nodes import Zero
 from fisym.logic.terms.relations import Comparison, Property, Relation, Tends, symmetric
 from fisym.prover import entries
@@ -132,7 +133,10 @@ def _pay_by_sign(scope: Scope, debt: Relation, steps: int) -> bool:
     """Before an inverse becomes a proviso, a full search for whether its matrix is definite."""
     if not (isinstance(debt, Property) and debt.name == "invertible" and _effort(scope, debt, 1)):
         return False
-    definite = debt.operands[0] > 0
+    (matrix,) = debt.operands
+    letter = scope.algebra.lone_letter(scope.workspace.plain.poly(matrix))
+    # A root's last side condition is on what is under it, whose sign is easier to find.
+    definite = (matrix.debts[-1].operands[0] if letter and letter.kind == "root" else matrix) > 0
     scope.subjects = (definite,)
     scope.structure.study(definite)
     scope.budget.allow(steps)
@@ -154,12 +158,18 @@ def _is_symmetry(debt: Relation) -> bool:
 
 
 def _effort(scope: Scope, debt: Relation, effort: int) -> int:
-    """A root's sign is worth a search. An inverse's is, only if something is definite."""
+    """A root's sign is worth a search. An inverse's is, only if something is definite or is not zero."""
     if isinstance(debt, Comparison) or _is_symmetry(debt):
         return 2
     # A sum of squares of something that has full rank is positive too.
     sources = (DEFINITE, SEMIDEFINITE, *([INJECTIVE, NONZERO] if "root" in _kinds_in(scope, debt) else []))
-    return effort if scope.prover.having(*sources) and not _may_be_zero(scope, debt) else 0
+    is_divisor = debt.operands[0].size == (ONE, ONE)
+    may_follow = scope.prover.having(*sources) or (is_divisor and _has_nonzero_scalar(scope))
+    return effort if may_follow and not _may_be_zero(scope, debt) else 0
+
+
+def _has_nonzero_scalar(scope: Scope) -> bool:
+    return any(f.predicate == INJECTIVE and f.poly.shape == (ONE, ONE) for f in scope.assumed.values())
 
 
 def _kinds_in(scope: Scope, debt: Relation) -> frozenset[str]:

@@ -1,9 +1,11 @@
 """That a matrix has an inverse, where that does not show in the way it is written."""
 
+from collections.abc import Iterator
+
 from fisym.logic.kernel.polynomials import Poly, identity
 from fisym.logic.kernel.theorems import Fact
-from fisym.logic.kernel.translation import INJECTIVE
-from fisym.logic.terms.dimensions import ONE
+from fisym.logic.kernel.translation import INJECTIVE, ZERO
+from fisym.logic.terms.dimensions import ONE, is_omega
 from fisym.prover.algebra import is_square, product, scalar_product
 from fisym.prover.inequalities.diagonals import as_a_quadratic_form
 from fisym.prover.prover import Prover
@@ -19,6 +21,14 @@ def is_rank(prover: Prover, goal: Goal) -> bool:
 
 def plainly(prover: Prover, goal: Goal) -> Fact | None:
     return prover.ranks.injective(goal.poly, 0)
+
+
+def by_its_normal_form(prover: Prover, goal: Goal) -> Fact | None:
+    """A scalar that rewrites to a product of factors that are not zero."""
+    if goal.poly.shape != (ONE, ONE) or (form := prover.normal(goal.poly)) == goal.poly:
+        return None
+    rank = prover.ranks.injective(form, 0)
+    return rank and prover.transport(rank, goal.poly, effort=0)
 
 
 def by_its_sign(prover: Prover, goal: Goal) -> Fact | None:
@@ -81,7 +91,7 @@ def by_swapping(prover: Prover, goal: Goal) -> Fact | None:
 
 def as_a_factor(prover: Prover, goal: Goal) -> Fact | None:
     """If a product of square matrices is assumed to have an inverse, so has each factor."""
-    algebra, flip, form = prover.algebra, prover.algebra.transpose, _written_out(prover, goal.poly)
+    algebra, form = prover.algebra, _written_out(prover, goal.poly)
     if not is_square(form) or list(form.terms.values()) != [1] or form.is_wordless:
         return None
     ((part, _),) = form.terms
@@ -91,10 +101,41 @@ def as_a_factor(prover: Prover, goal: Goal) -> Fact | None:
         before, found, after = word.partition(part)
         left, right = (algebra.word(side) if side else identity(form.shape[0]) for side in (before, after))
         if found and (rank := prover.transport(known, left @ form @ right, effort=0)):
-            flipped = algebra.law("rank-transpose", rank, P=rank.poly)
-            front = algebra.law("rank-factor", flipped, A=flip(right), C=flip(left @ form))
-            own = algebra.law(
-                "rank-factor", algebra.law("rank-transpose", front, P=front.poly), A=left, C=form
-            )
-            return prover.transport(own, goal.poly, effort=0)
+            return prover.transport(_middle_factor(prover, rank, left, form, right), goal.poly, effort=0)
     return None
+
+
+def _middle_factor(prover: Prover, rank: Fact, left: Poly, middle: Poly, right: Poly) -> Fact:
+    """That it has an inverse, from that of the product of the three square matrices."""
+    algebra, flip = prover.algebra, prover.algebra.transpose
+    flipped = algebra.law("rank-transpose", rank, P=rank.poly)
+    front = algebra.law("rank-factor", flipped, A=flip(right), C=flip(left @ middle))
+    return algebra.law("rank-factor", algebra.law("rank-transpose", front, P=front.poly), A=left, C=middle)
+
+
+def by_a_structural_equation(prover: Prover, goal: Goal) -> Fact | None:
+    """If Mu equals something with a definite covariance, as (I − B)η does, M and Cov(u) have inverses."""
+    flip = prover.algebra.transpose
+    for matrix, vector in _coefficients(prover):
+        covariance, unit = vector @ flip(vector), identity(matrix.shape[0])
+        factors = {
+            covariance: (matrix, covariance, flip(matrix)),
+            matrix: (unit, matrix, covariance @ flip(matrix)),
+            -matrix: (-unit, -matrix, covariance @ flip(matrix)),
+        }.get(_written_out(prover, goal.poly))
+        if factors and (sign := prover.sign(product(factors), True, 1)):
+            rank = prover.algebra.law("definite-invertible", sign, P=sign.poly)
+            return prover.transport(_middle_factor(prover, rank, *factors), goal.poly, effort=0)
+    return None
+
+
+def _coefficients(prover: Prover) -> Iterator[tuple[Poly, Poly]]:
+    """Each random vector of an assumed equation, with the matrix that it is multiplied by, if square."""
+    for fact in prover.scope.assumed.values():
+        if fact.predicate == ZERO and is_omega(fact.poly.shape[1]):
+            terms = _written_out(prover, fact.poly).terms
+            for last in dict.fromkeys(word[-1] for word, _ in terms):
+                vector = prover.algebra.word(last)
+                own = {(word[:-1], s): value for (word, s), value in terms.items() if word[-1] == last}
+                if vector.shape == fact.poly.shape:
+                    yield Poly(own, (vector.shape[0], vector.shape[0])), vector
