@@ -1,9 +1,10 @@
 """Matrices of a small given size, as the sums of their entries in their places."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import TYPE_CHECKING
 
-from fisym.logic.kernel.polynomials import Poly, identity, number
+from fisym.logic.kernel.polynomials import Poly
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import INJECTIVE
 from fisym.logic.operators.inverse import Inverse
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
 
 HEAVY = ("variable", "inverse")
 _LARGEST_SIZE = 4
-_LARGEST_INVERSE = 3
+# For each order: the lemma, its name for the matrix, and the law that expands the determinant.
+_CRAMER = {2: ("cramer-two", "M", "det-two-by-two"), 3: ("cramer-three", "T", "det-three-by-three")}
 
 
 def has_entries(relation: Relation) -> bool:
@@ -32,12 +34,11 @@ def entrywise(scope: "Scope", relation: Relation) -> list[Fact]:
         term for term in dict.fromkeys(relation.walk()) if type(term) in (Matrix, Inverse) and _is_small(term)
     ]
     for term in sorted(terms, key=lambda term: (term.depth, str(term))):
-        matrix = scope.workspace.plain.poly(term)
         if type(term) is Matrix:
-            facts += _of_variable(scope, matrix)
-        elif 1 < term.size[0] <= _LARGEST_INVERSE:
+            facts += _of_variable(scope, scope.workspace.plain.poly(term))
+        elif term.size[0] in _CRAMER:
             prover = Prover(scope, [*scope.prover.facts, *facts], unfolding=True, heavy=HEAVY)
-            facts += filter(None, [_of_inverse(prover, matrix, scope.workspace.plain.poly(term.operands[0]))])
+            facts += filter(None, [by_cramer(prover, scope.workspace.plain.poly(term.operands[0]))])
     return facts
 
 
@@ -53,32 +54,25 @@ def _of_variable(scope: "Scope", matrix: Poly) -> Iterator[Fact]:
         yield from (algebra.law("diagonal-column", diagonal, P=matrix, e=column) for column in columns)
 
 
-def _of_inverse(prover: Prover, inverse: Poly, matrix: Poly) -> Fact | None:
-    """Cramer's rule."""
+def by_cramer(prover: Prover, matrix: Poly) -> Fact | None:
+    """The inverse of a matrix of order 2 or 3, in the entries that the prover finds it to have."""
     algebra, flip = prover.algebra, prover.algebra.transpose
     slots = algebra.alphabet.slots((ONE,) * int(matrix.shape[0]))
-    cells = [[prover.settled(algebra.alphabet.trace(flip(i) @ matrix @ j)) for j in slots] for i in slots]
-    rank = prover.scope.existence(INJECTIVE, matrix)
-    nonzero = rank and prover.transport(
-        algebra.law("det-invertible", rank, P=matrix), _determinant(cells), effort=2
-    )
-    if not (rank and nonzero):
+    places = list(product(slots, repeat=2))
+    cells = [prover.settled(algebra.alphabet.trace(flip(row) @ matrix @ column)) for row, column in places]
+    grid = total((row @ flip(column)).scaled(cell) for (row, column), cell in zip(places, cells, strict=True))
+    rank, same = prover.scope.existence(INJECTIVE, matrix), prover.zero(matrix - grid, 1)
+    if not (rank and same):
         return None
-    adjugate = total(
-        (row @ flip(column)).scaled(_cofactor(cells, j, i))
-        for i, row in enumerate(slots)
-        for j, column in enumerate(slots)
+    lemma, variable, expansion = _CRAMER[len(slots)]
+    values = dict(zip("abcdfghij", cells, strict=False))
+    determinants = algebra.alphabet.determinant(matrix), algebra.alphabet.determinant(grid)
+    value = algebra.summed(
+        [algebra.workspace.congruent(*determinants, [same]), algebra.law(expansion, sizes=None, **values)]
     )
-    guess = adjugate.scaled(prover.equations.invert(nonzero))
-    undone = prover.afresh().zero(identity(matrix.shape[0]) - matrix @ guess, effort=2)
-    left = algebra.law("left-inverse", rank, P=matrix)
-    return undone and algebra.summed([algebra.times(inverse, undone), algebra.times(None, left, guess)])
-
-
-def _determinant(cells: list[list[Poly]]) -> Poly:
-    return total(cell @ _cofactor(cells, 0, j) for j, cell in enumerate(cells[0])) if cells else number(1)
-
-
-def _cofactor(cells: list[list[Poly]], i: int, j: int) -> Poly:
-    minor = [row[:j] + row[j + 1 :] for row in cells[:i] + cells[i + 1 :]]
-    return _determinant(minor).scaled(number((-1) ** (i + j)))
+    nonzero = algebra.workspace.rewrite(algebra.law("det-invertible", rank, P=matrix), algebra.negated(value))
+    nonzero = prover.ranks.injective(nonzero.poly, 0) or nonzero
+    if not nonzero.poly.terms:
+        return None
+    prover.equations.invert(nonzero)
+    return algebra.law(lemma, same, rank, nonzero, sizes=None, **values, **{variable: matrix})

@@ -156,6 +156,9 @@ def test_the_fields_proofs_are_short_and_merge_no_steps():
         ("field-d::mutual-information", "Schur's formula for a determinant]"),
         ("field-d::equicorrelation-smc", "[every entry of 1 is 1]"),
         ("field-d::difference-score-reliability", "= Cov(t, u) [steps 1, 2;"),
+        ("field-e::two-item-determinacy", "[definition of R; Cramer's rule]"),
+        ("cookbook-b::normal-commutes-with-pinv", "= (A'A)⁺A'A [AA' = A'A]"),
+        ("field-sample::constructed-errors-have-covariance-psi", "= 0 [Cov(s, x) = 0]"),
         ("posterior-vanishes", "at the rate 1/λ_min(J)]"),
     ],
 )

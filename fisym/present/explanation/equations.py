@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from fisym.logic.kernel.alphabet import spelling
 from fisym.logic.kernel.polynomials import Poly
@@ -169,10 +169,17 @@ class Equations:
         sight, algebra = self._kit.sight, self._kit.scope.algebra
         one, other = (sight.letters_in(self._kit.speller.poly(side)) for side in link.relation.operands)
         cited = set().union(*(sight.letters_in(ground.poly) for ground in move.grounds))
-        inner = set().union(*map(sight.inside, filter(sight.is_opaque, one ^ other)))
+        values = [
+            [algebra.letters[c] for c in side if sight.is_opaque(c)] for side in (one - other, other - one)
+        ]
+        kinds = {value.kind for value in values[0]} & {value.kind for value in values[1]}
+        wholes = [poly for value in chain(*values) if value.kind in kinds for poly in value.arguments]
+        names = set().union(
+            *(sight.letters_in(poly) for poly in wholes if sight.tidy(poly) in sight.names.values())
+        )
         return [
             algebra.define(c)
-            for c in sorted((one ^ other) & inner - cited)
+            for c in sorted(names & (one ^ other) - cited)
             if algebra.letters[c].kind == "named"
         ]
 

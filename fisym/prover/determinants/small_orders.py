@@ -6,7 +6,9 @@ from itertools import combinations
 from fisym.logic.kernel.polynomials import Poly
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import INJECTIVE
+from fisym.logic.terms.dimensions import ONE
 from fisym.prover.algebra import is_square
+from fisym.prover.entries import by_cramer
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal
 
@@ -70,6 +72,11 @@ def _generators(prover: Prover) -> list[Poly]:
 
 
 def _inverses(prover: Prover) -> Iterator[Fact]:
+    for letter in prover.equations.of_kind("inverse"):
+        (matrix,) = prover.algebra.letters[letter].arguments
+        sizes = prover.algebra.partition_of(prover.equations.normal(matrix))
+        if len(sizes) in _LEMMAS and set(sizes) == {ONE}:
+            yield from filter(None, [by_cramer(prover.afresh(), matrix)])
     for matrix in _under(prover, "inverse"):
         if rank := prover.scope.existence(INJECTIVE, matrix):
             nonzero = prover.algebra.law("det-invertible", rank, P=matrix)

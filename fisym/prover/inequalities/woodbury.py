@@ -1,6 +1,6 @@
 """An inequality with (P + ASA')⁻¹ or (cP)⁻¹ in it, as one with a smaller or plainer inverse."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from fisym.logic.kernel.polynomials import Poly, identity
 from fisym.logic.kernel.theorems import Fact
@@ -23,7 +23,7 @@ def by_a_smaller_inverse(prover: Prover, goal: Goal) -> Fact | None:
     for letter in compound_inverses(prover, form):
         found = [
             (smaller, instance)
-            for instance, word, value in _identities(prover, letter)
+            for instance, word, value in _identities(prover, letter, (*_OF_THE_INVERSE, *_OF_A_WORD))
             if letter not in compound_inverses(prover, smaller := _substituted(prover, form, word, value))
         ]
         if found:
@@ -37,6 +37,19 @@ def by_a_smaller_inverse(prover: Prover, goal: Goal) -> Fact | None:
                 sign = prover.subgoal(smaller, goal.strict)
             prover.learn(instance)
             return sign and prover.transport(sign, goal.poly)
+    return None
+
+
+def by_sherman_and_morrison(prover: Prover, goal: Goal) -> Fact | None:
+    """An equation in which the inverse of an update of rank one stands alone, where no rule reaches it."""
+    form = unfolded(prover.algebra, goal.poly)
+    for letter in compound_inverses(prover, form):
+        for instance, word, value in _identities(prover, letter, ["sherman-morrison"]):
+            smaller = _substituted(prover, form, word, value)
+            if len(smaller.terms) <= _MOST_TERMS and (rest := prover.afresh().zero(smaller, 1)):
+                prover.learn(instance)
+                same = prover.zero(goal.poly - smaller, 1)
+                return same and prover.algebra.summed([same, rest])
     return None
 
 
@@ -58,11 +71,11 @@ def _is_compound(matrix: Poly) -> bool:
     return len(matrix.terms) > 1 or any(scalars for _, scalars in matrix.terms)
 
 
-def _identities(prover: Prover, letter: str) -> Iterator[tuple[Fact, str, Poly]]:
+def _identities(prover: Prover, letter: str, names: Sequence[str]) -> Iterator[tuple[Fact, str, Poly]]:
     """Each says that this inverse, or a smaller symmetric word around it, has a value without it."""
     algebra, inverse = prover.algebra, prover.algebra.letter(letter)
     inverted = unfolded(algebra, algebra.letters[letter].arguments[0])
-    for lemma in (prover.library.by_name[name] for name in (*_OF_THE_INVERSE, *_OF_A_WORD)):
+    for lemma in (prover.library.by_name[name] for name in names):
         for instance in prover.matcher.instances_at(lemma, lemma.patterns[0][0], inverse):
             for word in [word for word, _ in instance.poly.terms if word]:
                 # The instance may spell out the abbreviation under the inverse.

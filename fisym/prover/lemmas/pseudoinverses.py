@@ -76,6 +76,16 @@ def pinv_gram() -> Grounds:
 
 
 @lemma(
+    "AA' has the columns of A",
+    equal(A @ pinv(A), A @ A.T @ pinv(A @ A.T)),
+    on=[(A @ pinv(A), A @ A.T)],
+    use="shortcut",
+)
+def projector_of_gram() -> Grounds:
+    return pinv_gram(A=A.T)
+
+
+@lemma(
     _PRODUCT,
     *(full_column_rank(A), full_column_rank(C.T)),
     equal(pinv(A @ C), pinv(C) @ pinv(A)),

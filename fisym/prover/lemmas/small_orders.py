@@ -3,13 +3,13 @@
 from fractions import Fraction
 from functools import partial
 
-from fisym.logic.kernel.polynomials import Poly
+from fisym.logic.kernel.polynomials import Poly, identity
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.terms.dimensions import ONE
 from fisym.logic.terms.nodes import Matrix, Number, Term
-from fisym.logic.terms.relations import equal, invertible
-from fisym.logic.terms.schema import c
-from fisym.logic.terms.vocabulary import I, det, inv, tr
+from fisym.logic.terms.relations import Relation, equal, invertible
+from fisym.logic.terms.schema import a, b, c, d, f, g, h, i, j
+from fisym.logic.terms.vocabulary import I, block, det, inv, tr
 from fisym.prover.budget import Budget
 from fisym.prover.derivations import Grounds
 from fisym.prover.rewriting.certificates import Use
@@ -53,7 +53,7 @@ def _by_entries(proof: Script, gap: Term, matrix: Term, determinant_law: str) ->
     rest, steps = proof.poly(gap), []
     for scalar, value in values.items():
         ((_, letter),) = proof.poly(scalar).terms
-        while factor := {(w, s.replace(letter, "", 1)): c for (w, s), c in rest.terms.items() if letter in s}:
+        while factor := {(w, s.replace(letter, "", 1)): n for (w, s), n in rest.terms.items() if letter in s}:
             steps.append(algebra.multiple_of(value, Poly(factor, rest.shape)))
             rest -= steps[-1].poly
     return algebra.summed([*steps, reduced(rest)])
@@ -94,20 +94,74 @@ def cayley_hamilton_polarized(proof: Script) -> Fact:
     )
 
 
-def _by_cancelling(proof: Script, matrix: Term, adjugate: Term, theorem: Fact) -> Fact:
-    cancelled = (proof.law("right-inverse", rank, P=rank.poly) for rank in proof.given)
-    undone = proof.zero(matrix @ (inv(matrix) - adjugate / det(matrix)), theorem, *cancelled)
-    return proof.law("cancel", proof.given[0], undone, A=matrix, C=inv(matrix) - adjugate / det(matrix))
+def _by_cancelling(proof: Script, matrix: Term, adjugate: Term, product: Fact) -> Fact:
+    """From matrix · adjugate = δI. The last two hypotheses are that the matrix and δ are invertible."""
+    algebra, (rank, nonzero) = proof.algebra, proof.given[-2:]
+    inverse, reciprocal = proof.poly(inv(matrix)), algebra.alphabet.inverse(nonzero.poly)
+    return algebra.summed(
+        [
+            algebra.times(-inverse.scaled(reciprocal), product),
+            algebra.times(
+                None, proof.law("left-inverse", rank, P=matrix), proof.poly(adjugate).scaled(reciprocal)
+            ),
+            algebra.multiple_of(proof.law("right-inverse", nonzero, P=nonzero.poly), -inverse),
+        ]
+    )
 
 
 @basic("a 2 × 2 inverse", invertible(M), invertible(det(M)), equal(inv(M), _ADJUGATE_OF_TWO / det(M)))
 def inverse_two(proof: Script) -> Fact:
-    return _by_cancelling(proof, M, _ADJUGATE_OF_TWO, proof.law("cayley-hamilton-two", M=M))
+    return _by_cancelling(
+        proof, M, _ADJUGATE_OF_TWO, proof.algebra.negated(proof.law("cayley-hamilton-two", M=M))
+    )
 
 
 @basic("a 3 × 3 inverse", invertible(T), invertible(det(T)), equal(inv(T), _ADJUGATE_OF_THREE / det(T)))
 def inverse_three(proof: Script) -> Fact:
     return _by_cancelling(proof, T, _ADJUGATE_OF_THREE, proof.law("cayley-hamilton-three", T=T))
+
+
+_COFACTORS_OF_TWO = block([[d, -b], [-c, a]])
+_COFACTORS_OF_THREE = block(
+    [
+        [f * j - g * i, c * i - b * j, b * g - c * f],
+        [g * h - d * j, a * j - c * h, c * d - a * g],
+        [d * i - f * h, b * h - a * i, a * f - b * d],
+    ]
+)
+
+
+def _cramer(matrix: Term, grid: Term, cofactors: Term, determinant: Term) -> tuple[Relation, ...]:
+    return (
+        equal(matrix, grid),
+        invertible(matrix),
+        invertible(determinant),
+        equal(inv(matrix), cofactors / determinant),
+    )
+
+
+def _by_cofactors(proof: Script, matrix: Term, cofactors: Term) -> Fact:
+    (entries, _, nonzero), adjugate = proof.given, proof.poly(cofactors)
+    partition = proof.algebra.workspace.partition((ONE,) * int(matrix.size[0]))
+    gap = (proof.poly(matrix) - entries.poly) @ adjugate - identity(matrix.size[0]).scaled(nonzero.poly)
+    multiplied = proof.zero(gap, *partition, *map(proof.transposed, partition))
+    product = proof.algebra.summed([proof.algebra.times(None, entries, adjugate), multiplied])
+    return _by_cancelling(proof, matrix, cofactors, product)
+
+
+@basic("Cramer's rule", *_cramer(M, block([[a, b], [c, d]]), _COFACTORS_OF_TWO, a * d - b * c))
+def cramer_two(proof: Script) -> Fact:
+    return _by_cofactors(proof, M, _COFACTORS_OF_TWO)
+
+
+_EXPANSION = a * (f * j - g * i) - b * (d * j - g * h) + c * (d * i - f * h)
+
+
+@basic(
+    "Cramer's rule", *_cramer(T, block([[a, b, c], [d, f, g], [h, i, j]]), _COFACTORS_OF_THREE, _EXPANSION)
+)
+def cramer_three(proof: Script) -> Fact:
+    return _by_cofactors(proof, T, _COFACTORS_OF_THREE)
 
 
 _MULTIPLE = "the determinant of a multiple"
