@@ -195,7 +195,18 @@ def det_by_last_block() -> Grounds:
     backwards=False,
 )
 def det_of_complements() -> Grounds:
-    return [det_by_first_block(P=P, A=A, D=D, S=S), det_by_last_block(P=P, A=A, D=D, S=S)]
+    left, right = -inv(S) @ D, inv(P) @ A
+    first, last = I(k) + left @ right, I(n) + right @ left
+    return (
+        calc(det(P) * det(_OF_FIRST))
+        .eq(det(P) * det(S @ first))
+        .eq(
+            det(S) * det(P) * det(last),
+            by=[law("det-product", P=S, Q=first), law("sylvester", A=right, D=left)],
+        )
+        .eq(det(S) * det(P @ last), by=law("det-product", P=P, Q=last))
+        .eq(det(S) * det(_OF_LAST))
+    )
 
 
 def _by_multiplying(inverse: Term) -> Grounds:
