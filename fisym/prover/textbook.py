@@ -8,6 +8,7 @@ The function gives the reasons for the last relation: derivations, and citations
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -37,6 +38,8 @@ _STEPS = 300_000
 
 AXIOMS = [axiom(law) for law in (*LAWS.values(), *CITED_FACTS.values())]
 _THEORIES: dict[str, list[Lemma]] = {}
+# Axioms and basic lemmas that a theory hands to the matcher. They are no lemmas of that theory.
+_BORROWED: set[Lemma] = set()
 _PROVING = RLock()
 _UNDER_WAY: list[str] = []
 
@@ -101,6 +104,23 @@ def basic(reason: str, *relations: Relation, name: str = "") -> Callable[[Callab
     return declare
 
 
+def matched(
+    theory: str,
+    source: Lemma | str,
+    on: Sequence[Trigger] = (),
+    use: Use = "search",
+    backwards: bool = True,
+    proper: Sequence[Variable | Dim] = (),
+) -> None:
+    """Have the matcher try an axiom or a basic lemma, as it would a lemma at this place of the theory."""
+    known = source if isinstance(source, Lemma) else next(law for law in AXIOMS if law.name == source)
+    borrowed = replace(
+        known, prove=lambda: known.theorem, triggers=on, use=use, backwards=backwards, proper=proper
+    )
+    _BORROWED.add(borrowed)
+    _THEORIES.setdefault(theory, []).append(borrowed)
+
+
 def law(name: str, /, **values: Operand) -> Citation:
     """An axiom, a lemma or a cited fact, with terms put for its variables."""
     known = library().by_name
@@ -110,16 +130,22 @@ def law(name: str, /, **values: Operand) -> Citation:
 
 
 @cache
-def theories() -> dict[str, list[Lemma]]:
-    """The lemmas of each file of `lemmas/`."""
+def _declared() -> dict[str, list[Lemma]]:
     names = {file.name: f"{lemmas.__name__}.{file.name}" for file in iter_modules(lemmas.__path__)}
     return {name: _THEORIES[import_module(module).__name__] for name, module in names.items()}
 
 
+def theories() -> dict[str, list[Lemma]]:
+    """The lemmas of each file of `lemmas/`."""
+    return {
+        name: [lemma for lemma in theory if lemma not in _BORROWED] for name, theory in _declared().items()
+    }
+
+
 @cache
 def library() -> Library:
-    everything = [*AXIOMS, *(lemma for theory in theories().values() for lemma in theory)]
-    return Library({lemma.name: lemma for lemma in everything}, everything)
+    everything = [*AXIOMS, *(lemma for theory in _declared().values() for lemma in theory)]
+    return Library({lemma.name: lemma for lemma in everything if lemma not in _BORROWED}, everything)
 
 
 def _checked(lemma: Lemma, grounds: Grounds, earlier: list[Lemma]) -> Theorem:

@@ -34,6 +34,11 @@ def test_no_two_have_one_name():
     assert len(library().by_name) == len(AXIOMS) + len(LEMMAS)
 
 
+def test_no_two_have_one_statement():
+    laws = [law for law in library().by_name.values() if not law.every]
+    assert len({(law.hypotheses, law.conclusion) for law in laws}) == len(laws)
+
+
 def test_a_proof_may_not_rest_on_more_than_the_hypotheses():
     theorem = (
         Checker(Setting((P >= 0, Q >= 0)), library(), SCHEDULE, 10_000, False)

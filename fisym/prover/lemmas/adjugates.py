@@ -5,7 +5,7 @@ from fisym.logic.terms.relations import equal, invertible
 from fisym.logic.terms.schema import P, Q, n
 from fisym.logic.terms.vocabulary import I, det, inv
 from fisym.prover.derivations import Grounds, calc
-from fisym.prover.textbook import law, lemma
+from fisym.prover.textbook import law, lemma, matched
 
 _CRAMER = "Cramer's rule"
 
@@ -20,6 +20,4 @@ def adjugate_left() -> Grounds:
     return [law("adjugate-right", P=P.T), law("det-transpose", P=P)]
 
 
-@lemma("the adjugate of a product", equal(adj(P @ Q), adj(Q) @ adj(P)), on=[adj(P @ Q)], proper=[P, Q])
-def adjugate_of_product() -> Grounds:
-    return law("adjugate-product", P=P, Q=Q)
+matched(__name__, "adjugate-product", on=[adj(P @ Q)], proper=[P, Q])

@@ -7,12 +7,12 @@ from fisym.logic.terms.relations import (
     full_column_rank,
     invertible,
     symmetric,
-    unit_diagonal,
 )
 from fisym.logic.terms.schema import P, Q, e, n, u, v
 from fisym.logic.terms.vocabulary import I, det, diag, inv, ones, size, sqrt, tr
 from fisym.prover.derivations import Grounds, calc, show
-from fisym.prover.textbook import law, lemma
+from fisym.prover.lemmas.diagonal_matrices import diag_of_diagonal
+from fisym.prover.textbook import law, lemma, matched
 
 y, _ONES = Matrix("y", n, 1), ones(n)
 _KEEPS_ORDER, _ENTRIES = "diag keeps order", "entry by entry"
@@ -33,14 +33,10 @@ def diag_semidefinite() -> Grounds:
     return law("diag-sign", P=P, e=e)
 
 
-@lemma("unit diagonal", unit_diagonal(P), equal(diag(P), I(n)), on=[_ONES, diag(Q), det(P)], backwards=False)
-def diag_of_unit_diagonal() -> Grounds:
-    return law("unit-diag", P=P)
+matched(__name__, "unit-diag", on=[_ONES, diag(Q), det(P)], backwards=False)
 
 
-@lemma("a diagonal matrix is its own diagonal", diagonal(P), equal(diag(P), P), on=[diag(P)], backwards=False)
-def own_diagonal() -> Grounds:
-    return law("diag-of-diagonal", P=P)
+matched(__name__, diag_of_diagonal, on=[diag(P)], backwards=False)
 
 
 @lemma(_ENTRIES, equal(diag(_ONES), I(n)), on=[diag(_ONES)])
@@ -248,7 +244,7 @@ def guttman_bound() -> Grounds:
     whole = law("inverse-order", P=P + Q, Q=Q)
     below = (
         calc(inv(Q) - diag(inv(P + Q)))
-        .eq(diag(inv(Q) - inv(P + Q)), by=own_diagonal(P=inv(Q)))
+        .eq(diag(inv(Q) - inv(P + Q)), by=diag_of_diagonal(P=inv(Q)))
         .ge(0, by=[whole, diag_semidefinite(P=inv(Q) - inv(P + Q))])
     )
     return [below, law("inverse-above", P=diag(inv(P + Q)), Q=Q)]

@@ -5,7 +5,8 @@ from fisym.logic.terms.relations import Relation, equal, full_column_rank, inver
 from fisym.logic.terms.schema import A, D, P, Q, S, X, c, k, n, r, v
 from fisym.logic.terms.vocabulary import I, Z, block, det, inv, sqrt, stack, tr
 from fisym.prover.derivations import Grounds, calc, show
-from fisym.prover.textbook import law, lemma
+from fisym.prover.lemmas.basics import det_invertible
+from fisym.prover.textbook import law, lemma, matched
 
 _WOODBURY, _PUSH_THROUGH = "Woodbury's identity", "the push-through identity"
 _OUTER, _INNER = P + A @ S @ D, inv(S) + D @ inv(P) @ A
@@ -159,9 +160,7 @@ def polar_orthogonal() -> Grounds:
     return [show(equal(_POLAR.T @ _POLAR, I(n))), law("one-sided", P=_POLAR.T, Q=_POLAR)]
 
 
-@lemma("an invertible matrix has a nonzero determinant", invertible(P), invertible(det(P)))
-def nonzero_determinant() -> Grounds:
-    return law("det-invertible", P=P)
+matched(__name__, det_invertible)
 
 
 @lemma(

@@ -152,7 +152,7 @@ def kron_root() -> Grounds:
 
 @lemma("diagonal matrices", diagonal(P), diagonal(S), diagonal(kron(P, S)))
 def kron_of_diagonals() -> Grounds:
-    own = [law("own-diagonal", P=P), law("own-diagonal", P=S), law("kron-diagonal", P=P, S=S)]
+    own = [law("diag-of-diagonal", P=P), law("diag-of-diagonal", P=S), law("kron-diagonal", P=P, S=S)]
     return [show(equal(kron(P, S), diag(kron(P, S))), by=own), law("diag-diagonal", P=kron(P, S))]
 
 

@@ -6,7 +6,7 @@ from fisym.logic.terms.schema import P, Q, a, b, c, e, n
 from fisym.logic.terms.vocabulary import I, det, exp, inv, log, size, sqrt, tr
 from fisym.prover.derivations import Grounds, calc, cases, show
 from fisym.prover.lemmas.eigenvalues import antisymmetry
-from fisym.prover.textbook import law, lemma
+from fisym.prover.textbook import law, lemma, matched
 
 _RULES, _ORDER = "rules of logarithms", "the logarithm keeps order"
 _TANGENT, _EXPONENTS = "log a ≤ a − 1", "rules of exponents"
@@ -37,9 +37,7 @@ def log_tangent() -> Grounds:
     return [log_quotient(a=a, b=b), law("log-bound", a=a / b)]
 
 
-@lemma(_TANGENT, a > 0, log(a) <= a - 1, on=[log(a)], backwards=False)
-def log_below() -> Grounds:
-    return law("log-bound", a=a)
+matched(__name__, "log-bound", on=[log(a)], backwards=False)
 
 
 @lemma(_TANGENT, a > 0, log(a) >= 1 - 1 / a, on=[log(a)], backwards=False)
@@ -96,9 +94,7 @@ def from_equal_logarithms() -> Grounds:
     return [from_logarithms(a=a, b=b), from_logarithms(a=b, b=a), antisymmetry(c=a - b)]
 
 
-@lemma("log undoes exp", equal(log(exp(a)), a), on=[log(exp(a))], use="always")
-def log_of_exp() -> Grounds:
-    return law("log-exp", a=a)
+matched(__name__, "log-exp", on=[log(exp(a))], use="always")
 
 
 @lemma("exp a ≥ 1 + a", exp(a) >= 1 + a, on=[exp(a)])

@@ -4,7 +4,7 @@ from fisym.logic.terms.relations import equal, full_column_rank
 from fisym.logic.terms.schema import A, B, D, P, Q, S, a, b, c, k, n
 from fisym.logic.terms.vocabulary import I, Z, block, inv, size, sqrt, tr
 from fisym.prover.derivations import Grounds, calc, show
-from fisym.prover.textbook import law, lemma
+from fisym.prover.textbook import law, lemma, matched
 
 _REVERSES, _SCHUR = "the inverse reverses the order", "Schur complements"
 
@@ -126,9 +126,7 @@ def cauchy_schwarz_dual() -> Grounds:
     return law("cauchy-schwarz", P=P, A=A, B=inv(P) @ B)
 
 
-@lemma("Cauchy–Schwarz", P >= 0, tr(A.T @ P @ B) ** 2 <= tr(A.T @ P @ A) * tr(B.T @ P @ B))
-def cauchy_schwarz_form() -> Grounds:
-    return law("cauchy-schwarz", P=P, A=A, B=B)
+matched(__name__, "cauchy-schwarz")
 
 
 @lemma("Bessel's inequality", P > 0, S > 0, equal(A.T @ P @ A, S), A @ inv(S) @ A.T <= inv(P), use="cited")
