@@ -75,8 +75,8 @@ def test_a_term_that_nothing_uses_is_freed():
     assert gone() is None
 
 
-def test_debts_come_innermost_first():
-    assert list(map(str, inv(sqrt(inv(A))).debts)) == [
+def test_side_conditions_come_innermost_first():
+    assert list(map(str, inv(sqrt(inv(A))).side_conditions)) == [
         "A is invertible",
         "A⁻¹ ≥ 0",
         "(A⁻¹)^(1/2) is invertible",

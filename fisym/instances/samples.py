@@ -78,7 +78,7 @@ class Sample:
         return [group.sizes for group in self.groups for _ in group.numbers]
 
     def candidate(self, builder: Builder, place: int) -> Candidate | None:
-        """One example in precise arithmetic, if it meets the hypotheses and the debts."""
+        """One example in precise arithmetic, if it meets the hypotheses and the side conditions."""
         values = {variable: column.exact[place] for variable, column in self.columns.items()}
         return builder.attempt(self.sizes[place], "generic", 0, values)
 

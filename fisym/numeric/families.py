@@ -105,7 +105,9 @@ class Members:
     def is_sequence(self, hypotheses: Sequence[Relation], limit: Tends, fixed: Collection[Term]) -> bool:
         """Whether they meet the hypotheses, keep the fixed names constant, and move the driver as it must."""
         # The chain rule does not evaluate what is under a gradient, so each domain is checked here.
-        conditions = [debt for node in (*hypotheses, *limit.operands) for debt in node.debts]
+        conditions = [
+            condition for node in (*hypotheses, *limit.operands) for condition in node.side_conditions
+        ]
         try:
             return (
                 self._is_well_formed

@@ -136,14 +136,16 @@ def require_whole_dimensions(dimensions: Mapping[Dim, object]) -> None:
 
 
 def holds(relation: Relation, instance: Instance) -> bool | None:
-    """Whether the relation holds, or None if that is undecided. Raises `Undefined` where a debt fails.
+    """Whether the relation holds, or None if that is undecided. Raises `Undefined` outside its domain.
 
     A False is certain. After an irrational root or function, a True may mean agreement to 38 digits, so
     no verdict rests on it.
     """
     try:
         truth: bool | None = instance._evaluator.truth(relation)
-        if truth is None and any(holds(debt, instance) is False for debt in relation.debts):
+        if truth is None and any(
+            holds(condition, instance) is False for condition in relation.side_conditions
+        ):
             raise Undefined("An inverse or a root does not exist at these values.")
     except Undecided:
         return None

@@ -87,7 +87,7 @@ class Judge:
 
     def truth(self, relation: Relation) -> bool | None:
         """Raises `Undefined` where one of the relation's side conditions is false."""
-        for condition in relation.debts:
+        for condition in relation.side_conditions:
             exists = self._balls.truth(condition)
             if exists is None:
                 return None
@@ -108,7 +108,7 @@ class Judge:
         return Model(_JUDGED, self.instance, frozenset(hypotheses)) if self.meets(hypotheses) else None
 
     def counterexample(self, hypotheses: Sequence[Relation], relation: Relation) -> Counterexample | None:
-        if not (self.meets([*hypotheses, *relation.debts]) and self.truth(relation) is False):
+        if not (self.meets([*hypotheses, *relation.side_conditions]) and self.truth(relation) is False):
             return None
         with suppress(Undecided):
             description = mismatch(relation, self.value)
@@ -183,7 +183,7 @@ class _Balls(Evaluator):
 
 def side_conditions(relations: Iterable[Relation]) -> list[Relation]:
     """What must hold for all their terms to have a meaning, innermost first."""
-    return [*dict.fromkeys(condition for relation in relations for condition in relation.debts)]
+    return [*dict.fromkeys(condition for relation in relations for condition in relation.side_conditions)]
 
 
 def _all(truths: Iterable[bool | None]) -> bool | None:

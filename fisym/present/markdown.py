@@ -45,6 +45,8 @@ _SHORT_SIDE, _WIDEST_STEP = 16, 36
 _LINE_BREAKS = re.compile(r"\\(allowbreak|fisymlast) ")
 # Only TeX itself knows the commands that stand for odd characters, so such a formula stays as typed.
 _ODD_TEXT = re.compile(r"\\text\{(?![A-Za-z]+\})")
+# As \mathrm it gets no space of its own, which it needs unless a bracket or a script follows.
+_BARE_OPERATOR = re.compile(r"\\operatorname\{\w+\}(?=\\operatorname|\\math|\\bold|[A-Za-z])")
 _UNPORTABLE = re.compile("|".join(map(re.escape, _PORTABLE)))
 # An underscore inside a word, as in P_kk, is no markup.
 _MARKUP = re.compile(r"[\\`*\[\]<>&|$~{}#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
@@ -60,6 +62,7 @@ def escape(text: str) -> str:
 
 
 def inline(latex: str) -> str:
+    latex = _BARE_OPERATOR.sub(r"\g<0>\\thinspace ", latex)
     return "$" + " ".join(_UNPORTABLE.sub(lambda found: _PORTABLE[found[0]], latex).split()) + "$"
 
 
@@ -86,7 +89,7 @@ def verdict_table(results: Records[Record]) -> str:
     for title, group in sections(results):
         rows = ["| Verdict | Claim | Title | Notes |", "|:--|:--|:--|:--|"]
         for result in group:
-            notes = "; ".join([*remarks(result), *[result.message] * (not result.as_expected)])
+            notes = "; ".join([*remarks(result), *([result.message] if not result.as_expected else [])])
             rows.append(
                 f"| {result.verdict} | {code(result.id)} | {escape(result.title)} | {escape(notes)} |"
             )

@@ -169,14 +169,14 @@ class Outline:
         for place, (label, part) in enumerate(zip(labels(parts), parts, strict=True)):
             opening = _supposition(parts, place)
             if aim := purpose(parts, place):
-                opening += [" " * bool(opening), *aim]
+                opening += [" " if opening else "", *aim]
             steps, before = [], None
             for line in part.lines:
                 relation = line.relation
                 continues = isinstance(relation, Comparison) and as_written(relation.left) == before
                 steps.append(Step(relation, continues, _reason(line, parts), line))
                 before = as_written(relation.right) if isinstance(relation, Comparison) else None
-            yield Calculation(label or "hence" * (len(parts) > 1), opening, steps)
+            yield Calculation(label or ("hence" if len(parts) > 1 else ""), opening, steps)
 
     def counterexample(self) -> list[tuple[str, list[Phrase]]]:
         """The values, and what the failing relation comes to at them."""
@@ -209,7 +209,7 @@ class Outline:
             sides = []  # Only a bare number would be left to show.
         reason = _HYPHEN_FOR_MINUS.sub("−", found.reason)
         clauses: list[tuple[str, list[Phrase]]] = [
-            ("take", [*[listed(sizes)] * bool(sizes), *values]),
+            ("take", [*([listed(sizes)] if sizes else []), *values]),
             ("fails", [[relation]] if (relation,) != self.result.statement else []),
             *sides,
             ("so", [[reason[:1].lower() + reason[1:].rstrip(".")]]),
@@ -356,7 +356,10 @@ def name_parts(parts: Sequence[Part], places: Sequence[int]) -> str:
     chosen = [names[place] for place in places if place < len(names)]
     letters = ", ".join(name[1:-1] for name in chosen if name.startswith("("))
     steps = [name.removeprefix("step ") for name in chosen if name.startswith("step")]
-    groups = [letters and f"({letters})", f"step{'s' * (len(steps) > 1)} {', '.join(steps)}" * bool(steps)]
+    groups = [
+        letters and f"({letters})",
+        f"step{'s' if len(steps) > 1 else ''} {', '.join(steps)}" if steps else "",
+    ]
     return ", ".join(filter(None, groups))
 
 

@@ -108,7 +108,7 @@ class _Page:
         """As many whole phrases on each line as fit."""
         lines: list[str] = []
         for place, phrase in enumerate(phrases, 1):
-            text = self.phrase(phrase) + ";" * (place < len(phrases))
+            text = self.phrase(phrase) + (";" if place < len(phrases) else "")
             if lines and _LABEL + columns(f"{lines[-1]}  {text}") <= self.width:
                 lines[-1] += f"  {text}"
             else:

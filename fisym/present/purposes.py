@@ -48,7 +48,7 @@ def purpose(parts: Sequence[Part], place: int) -> list[str | Term]:
     terms = terms_in([*(part.statement for part in later), *(line.relation for line in lines)])
     for wanted in (shown, (shown[0], False)):
         for term in terms:
-            if wanted in map(_condition, term.debts):
+            if wanted in map(_condition, term.side_conditions):
                 return ["For ", term, " to be defined:"]
     return _for_rank(statement)
 

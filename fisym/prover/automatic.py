@@ -22,7 +22,7 @@ from fisym.prover.scope import Scope
 from fisym.prover.textbook import library
 from fisym.prover.unfolding import unfolded
 
-_DEBT_STEPS = 30_000
+_CONDITION_STEPS = 30_000
 _ROOT_STEPS = 300_000
 _SIGN_STEPS = 160_000
 _CITING_STEPS = 30_000
@@ -48,9 +48,9 @@ def open_scope(
     """
     theorems = [proved(theorem) for theorem in using if not isinstance(theorem.conclusion, Tends)]
     scope = Scope(tuple(hypotheses), Budget(), library().extended(theorems), SCHEDULE)
-    # A hypothesis without inverses and roots may pay for those of another, whichever was written first.
-    for hypothesis in sorted(hypotheses, key=lambda relation: len(relation.debts)):
-        _settle_debts(scope, hypothesis, effort, steps)
+    # A hypothesis without inverses and roots may show that those of another exist, in either order.
+    for hypothesis in sorted(hypotheses, key=lambda relation: len(relation.side_conditions)):
+        _settle_conditions(scope, hypothesis, effort, steps)
         scope.assume(hypothesis)
     variables = {variable for relation in (*hypotheses, *relations) for variable in relation.variables}
     about_these = [lemma for lemma in theorems if variables.issuperset(lemma.variables.values())]
@@ -58,7 +58,7 @@ def open_scope(
     waiting = [lemma for lemma in about_these if not _cite(scope, lemma, steps)]
     for relation in relations:
         scope.structure.study(relation)
-        _settle_debts(scope, relation, effort, steps)
+        _settle_conditions(scope, relation, effort, steps)
     for lemma in waiting:
         _cite(scope, lemma, steps)
     scope.subjects = tuple(relations) if effort else ()
@@ -91,7 +91,7 @@ def find_proof(scope: Scope, relation: Relation, steps: int) -> Fact | None:
 
 def theorems_used(scope: Scope, facts: Sequence[Fact]) -> list[Theorem]:
     """Those of the caller's theorems on which the facts or the side conditions rest."""
-    instances = (fact for fact in below([*facts, *scope.paid.values()]) if fact.rule == "instantiate")
+    instances = (fact for fact in below([*facts, *scope.established.values()]) if fact.rule == "instantiate")
     return list(dict.fromkeys(fact.detail[0] for fact in instances if type(fact.detail[0]) is Theorem))
 
 
@@ -108,35 +108,44 @@ def _cite(scope: Scope, lemma: Lemma, steps: int) -> Fact | None:
     return None
 
 
-def _settle_debts(scope: Scope, relation: Relation, effort: int, steps: int) -> None:
-    for debt in relation.debts:
-        most = _ROOT_STEPS if isinstance(debt, Comparison) or _is_symmetry(debt) else _DEBT_STEPS
+def _settle_conditions(scope: Scope, relation: Relation, effort: int, steps: int) -> None:
+    for condition in relation.side_conditions:
+        most = (
+            _ROOT_STEPS if isinstance(condition, Comparison) or _is_symmetry(condition) else _CONDITION_STEPS
+        )
         scope.budget.allow(max(min(most, (steps - scope.budget.spent) // 2), _LEAST_STEPS))
         with suppress(Exhausted), scope.budget.metering():
-            if scope.pay(debt, effort=0) or scope.pay(debt, _effort(scope, debt, effort)):
+            if scope.establish(condition, effort=0) or scope.establish(
+                condition, _effort(scope, condition, effort)
+            ):
                 continue
-        if effort and _pay_by_sign(scope, debt, min(_SIGN_STEPS, (steps - scope.budget.spent) // 8)):
+        if effort and _establish_by_sign(
+            scope, condition, min(_SIGN_STEPS, (steps - scope.budget.spent) // 8)
+        ):
             continue
         left = max(min(_ROOT_STEPS, (steps - scope.budget.spent) // 2), _LEAST_STEPS)
-        if is_matrix_root(debt) and not find_proof(scope, symmetric(debt.operands[0]), left):
+        if is_matrix_root(condition) and not find_proof(scope, symmetric(condition.operands[0]), left):
             raise InputError(
-                f"A root needs a symmetric matrix, and {debt.operands[0]} is not provably symmetric."
+                f"A root needs a symmetric matrix, and {condition.operands[0]} is not provably symmetric."
             )
-        if _is_symmetry(debt):
+        if _is_symmetry(condition):
             raise InputError(
-                f"An eigenvalue needs a symmetric matrix, and {debt.operands[0]} is not provably symmetric."
+                f"An eigenvalue needs a symmetric matrix, and {condition.operands[0]} is not provably "
+                "symmetric."
             )
-        scope.take_on_trust(debt)
+        scope.take_on_trust(condition)
 
 
-def _pay_by_sign(scope: Scope, debt: Relation, steps: int) -> bool:
+def _establish_by_sign(scope: Scope, condition: Relation, steps: int) -> bool:
     """Before an inverse becomes a proviso, a full search for whether its matrix is definite."""
-    if not (isinstance(debt, Property) and debt.name == "invertible" and _effort(scope, debt, 1)):
+    if not (
+        isinstance(condition, Property) and condition.name == "invertible" and _effort(scope, condition, 1)
+    ):
         return False
-    (matrix,) = debt.operands
+    (matrix,) = condition.operands
     letter = scope.algebra.lone_letter(scope.workspace.plain.poly(matrix))
     # A root's last side condition is on what is under it, whose sign is easier to find.
-    definite = (matrix.debts[-1].operands[0] if letter and letter.kind == "root" else matrix) > 0
+    definite = (matrix.side_conditions[-1].operands[0] if letter and letter.kind == "root" else matrix) > 0
     scope.subjects = (definite,)
     scope.structure.study(definite)
     scope.budget.allow(steps)
@@ -144,44 +153,48 @@ def _pay_by_sign(scope: Scope, debt: Relation, steps: int) -> bool:
         is_plausible = scope.prover.may_hold(scope.judgement(definite))
         if sign := is_plausible and find_proof(scope, definite, steps):
             scope.prover.learn(sign)
-            scope.budget.allow(_DEBT_STEPS)
-            return scope.pay(debt, effort=0)
+            scope.budget.allow(_CONDITION_STEPS)
+            return scope.establish(condition, effort=0)
     return False
 
 
-def is_matrix_root(debt: Relation) -> bool:
-    return isinstance(debt, Comparison) and type(debt.right) is Zero
+def is_matrix_root(condition: Relation) -> bool:
+    return isinstance(condition, Comparison) and type(condition.right) is Zero
 
 
-def _is_symmetry(debt: Relation) -> bool:
-    return isinstance(debt, Property) and debt.name == "symmetric"
+def _is_symmetry(condition: Relation) -> bool:
+    return isinstance(condition, Property) and condition.name == "symmetric"
 
 
-def _effort(scope: Scope, debt: Relation, effort: int) -> int:
+def _effort(scope: Scope, condition: Relation, effort: int) -> int:
     """A root's sign is worth a search. An inverse's is, only if something is definite or is not zero."""
-    if isinstance(debt, Comparison) or _is_symmetry(debt):
+    if isinstance(condition, Comparison) or _is_symmetry(condition):
         return 2
     # A sum of squares of something that has full rank is positive too.
-    sources = (DEFINITE, SEMIDEFINITE, *([INJECTIVE, NONZERO] if "root" in _kinds_in(scope, debt) else []))
-    is_divisor = debt.operands[0].size == (ONE, ONE)
+    sources = (
+        DEFINITE,
+        SEMIDEFINITE,
+        *([INJECTIVE, NONZERO] if "root" in _kinds_in(scope, condition) else []),
+    )
+    is_divisor = condition.operands[0].size == (ONE, ONE)
     may_follow = scope.prover.having(*sources) or (is_divisor and _has_nonzero_scalar(scope))
-    return effort if may_follow and not _may_be_zero(scope, debt) else 0
+    return effort if may_follow and not _may_be_zero(scope, condition) else 0
 
 
 def _has_nonzero_scalar(scope: Scope) -> bool:
     return any(f.predicate == INJECTIVE and f.poly.shape == (ONE, ONE) for f in scope.assumed.values())
 
 
-def _kinds_in(scope: Scope, debt: Relation) -> frozenset[str]:
-    return scope.algebra.kinds_in(scope.judgement(debt)[1][0])
+def _kinds_in(scope: Scope, condition: Relation) -> frozenset[str]:
+    return scope.algebra.kinds_in(scope.judgement(condition)[1][0])
 
 
-def _may_be_zero(scope: Scope, debt: Relation) -> bool:
+def _may_be_zero(scope: Scope, condition: Relation) -> bool:
     """Whether each term of the matrix has as a factor some variable about which nothing is assumed."""
     algebra = scope.algebra
-    free = debt.variables.difference(*[hypothesis.variables for hypothesis in scope.assumed])
+    free = condition.variables.difference(*[hypothesis.variables for hypothesis in scope.assumed])
     letters = {spelling(algebra.alphabet.variable(variable)) for variable in free}
-    terms = unfolded(algebra, scope.judgement(debt)[1][0]).terms if free else ()
+    terms = unfolded(algebra, scope.judgement(condition)[1][0]).terms if free else ()
     return bool(free) and all(
         letters.intersection(word + algebra.alphabet.transpose_word(word) + scalars)
         for word, scalars in terms

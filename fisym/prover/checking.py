@@ -104,7 +104,7 @@ class Checker:
             else:
                 scope = Scope(standing, self._budget, self._library, self._schedule)
             for hypothesis in assumptions or standing:
-                self._pay(scope, hypothesis, [])
+                self._establish(scope, hypothesis, [])
                 scope.assume(hypothesis)
             self._scopes[assumptions] = scope
             self._assumed[scope] = {*standing, *assumptions}
@@ -126,7 +126,7 @@ class Checker:
         scope.structure.study(step.relation)
         try:
             facts = self._grounds(scope, step)
-            self._pay(scope, step.relation, facts)
+            self._establish(scope, step.relation, facts)
             if self._cites_hypotheses:
                 prover = Prover(scope, facts)
             else:
@@ -240,18 +240,20 @@ class Checker:
             premises.append(premise)
         return premises
 
-    def _pay(self, scope: Scope, relation: Relation, helpers: list[Fact]) -> None:
-        for debt in relation.debts:
-            if scope.pay(debt, effort=0):
+    def _establish(self, scope: Scope, relation: Relation, helpers: list[Fact]) -> None:
+        for condition in relation.side_conditions:
+            if scope.establish(condition, effort=0):
                 continue
-            # Only what needs no more than this scope assumes may help, or the receipt would carry more.
+            # Only what needs no more than this scope assumes may help, or the fact would rest on more.
             earlier = [done.fact for done in self.checked.values()]
             lemmas = [fact for lemma in self._using for fact in self._instantiate(scope, lemma, [])]
             for fact in (*lemmas, *helpers, *earlier):
                 if fact.hypotheses <= scope.assumed.keys():
                     scope.prover.learn(fact)
-            if not (scope.pay(debt, effort=0) or scope.pay(debt, effort=1)):
-                raise StepFailed(f"It is not shown that {debt}, as an inverse or root in {relation} needs.")
+            if not (scope.establish(condition, effort=0) or scope.establish(condition, effort=1)):
+                raise StepFailed(
+                    f"It is not shown that {condition}, as an inverse or root in {relation} needs."
+                )
 
     def _chain(self, scope: Scope, derivation: Derivation, facts: list[Fact]) -> Fact:
         """The relation between the ends, from those between neighbours."""

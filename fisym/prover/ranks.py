@@ -33,7 +33,7 @@ class Ranks:
         return (
             self._found.get(poly)
             or self._prover.known.get(judgement)
-            or self._prover.scope.paid.get(judgement)
+            or self._prover.scope.established.get(judgement)
         )
 
     def injective(self, poly: Poly, effort: int) -> Fact | None:
@@ -135,7 +135,7 @@ class Ranks:
             return letter.arguments[0]
         scalars, matrices = self._prover.structure.factoring(matrix)
         is_multiple = scalars and len(matrices) == 1 and matrix not in (matrices[0], scalar_product(scalars))
-        if is_multiple and (INJECTIVE, (matrix,)) not in self._prover.scope.paid:
+        if is_multiple and (INJECTIVE, (matrix,)) not in self._prover.scope.established:
             factor, rest = self.inverse(scalar_product(scalars)), self.inverse(matrices[0])
             if factor and rest:
                 return rest.scaled(factor)

@@ -32,7 +32,7 @@ class Scope:
         self.judgement = self.workspace.plain.judgement
         self.budget = budget
         self.assumed: dict[Relation, Fact] = {}
-        self.paid: dict[Judgement, Fact] = {}
+        self.established: dict[Judgement, Fact] = {}
         self.prover = Prover(self, [], unfolding=True)
         self.cited: list[Fact] = []
         """The instances of the caller's theorems in the claim's own letters."""
@@ -58,47 +58,47 @@ class Scope:
     def branch(self) -> "Scope":
         """A scope for further hypotheses, whose consequences do not reach this one."""
         inner = copy(self)
-        inner.assumed, inner.paid, inner._attempted = dict(self.assumed), dict(self.paid), set()
+        inner.assumed, inner.established, inner._attempted = dict(self.assumed), dict(self.established), set()
         inner.prover = Prover(inner, self.prover.facts, unfolding=True)
         return inner
 
     def assume(self, hypothesis: Relation) -> Fact:
-        """Take a hypothesis whose debts are paid."""
+        """Take a hypothesis whose side conditions are established."""
         self.structure.study(hypothesis)
-        fact = self.assumed[hypothesis] = self.workspace.assume(hypothesis, self._receipts(hypothesis))
+        fact = self.assumed[hypothesis] = self.workspace.assume(hypothesis, self._existence_facts(hypothesis))
         self.prover.learn(fact)
         self._attempted.clear()
         self._probe = None
         return fact
 
-    def pay(self, debt: Relation, effort: int) -> bool:
-        """Show that an inverse or root exists. Those inside it must be paid for already."""
-        judgement = self.judgement(debt)
-        if judgement not in self.paid:
-            self.structure.study(debt)
+    def establish(self, condition: Relation, effort: int) -> bool:
+        """Show that an inverse or root exists. Those inside it must be established already."""
+        judgement = self.judgement(condition)
+        if judgement not in self.established:
+            self.structure.study(condition)
             self._attempted.add(judgement)
             if fact := self.prover.prove(judgement, effort):
-                self.paid[judgement] = fact
+                self.established[judgement] = fact
                 self.prover.learn(fact)
-        return judgement in self.paid
+        return judgement in self.established
 
-    def take_on_trust(self, debt: Relation) -> None:
-        """Make a debt a hypothesis, which the theorem will carry."""
-        self.paid[self.judgement(debt)] = self.assume(debt)
+    def take_on_trust(self, condition: Relation) -> None:
+        """Make a side condition a hypothesis, which the theorem will carry."""
+        self.established[self.judgement(condition)] = self.assume(condition)
 
     def existence(self, predicate: Hashable, poly: Poly) -> Fact | None:
-        """The fact behind an inverse or root. One that a lemma or a law brought in is paid for here."""
+        """The fact behind an inverse or root. One that a lemma or a law brought in is established here."""
         judgement = predicate, (poly,)
-        if judgement in self.paid:
-            return self.paid[judgement]
+        if judgement in self.established:
+            return self.established[judgement]
         flipped = self.algebra.transpose(poly)
-        if predicate == INJECTIVE and (rank := self.paid.get((predicate, (flipped,)))):
-            self.paid[judgement] = self.algebra.law("rank-transpose", rank, P=flipped)
+        if predicate == INJECTIVE and (rank := self.established.get((predicate, (flipped,)))):
+            self.established[judgement] = self.algebra.law("rank-transpose", rank, P=flipped)
         elif judgement not in self._attempted:
             self._attempted.add(judgement)
             if fact := self.prover.prove(judgement, effort=0):
-                self.paid[judgement] = fact
-        return self.paid.get(judgement)
+                self.established[judgement] = fact
+        return self.established.get(judgement)
 
     def close(self) -> None:
         """Let go of the search's tables. The facts and the alphabet stay, to be explained later."""
@@ -106,7 +106,7 @@ class Scope:
         self.algebra.forget()
 
     def conclude(self, statement: Relation, fact: Fact) -> Theorem:
-        return self.workspace.conclude(statement, fact, self._receipts(statement))
+        return self.workspace.conclude(statement, fact, self._existence_facts(statement))
 
-    def _receipts(self, relation: Relation) -> list[Fact]:
-        return [self.paid[self.judgement(debt)] for debt in relation.debts]
+    def _existence_facts(self, relation: Relation) -> list[Fact]:
+        return [self.established[self.judgement(condition)] for condition in relation.side_conditions]

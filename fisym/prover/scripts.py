@@ -65,7 +65,9 @@ class Script:
     def conclude(self, fact: Fact) -> Theorem:
         stated = dict(zip(self._lemma.hypotheses, self.given, strict=True))
         conclusion = self._lemma.conclusion
-        return self._workspace.conclude(conclusion, fact, [stated[debt] for debt in conclusion.debts])
+        return self._workspace.conclude(
+            conclusion, fact, [stated[condition] for condition in conclusion.side_conditions]
+        )
 
 
 def _itself(fact: Fact) -> Fact:

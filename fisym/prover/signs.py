@@ -51,7 +51,7 @@ class Signs:
 
     def root(self, sign: Fact) -> Poly:
         """Bring in the root of a matrix that is known to have one."""
-        self._prover.scope.paid.setdefault((SEMIDEFINITE, sign.arguments), self._algebra.weak(sign))
+        self._prover.scope.established.setdefault((SEMIDEFINITE, sign.arguments), self._algebra.weak(sign))
         self._prover.learn(sign)
         return self._algebra.alphabet.root(sign.poly)
 
@@ -74,7 +74,7 @@ class Signs:
         return (
             known.get((DEFINITE, (poly,)))
             or known.get((SEMIDEFINITE, (poly,)))
-            or self._prover.scope.paid.get((SEMIDEFINITE, (poly,)))
+            or self._prover.scope.established.get((SEMIDEFINITE, (poly,)))
         )
 
     def _by_lemma(self, poly: Poly) -> Fact | None:

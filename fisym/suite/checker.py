@@ -71,7 +71,9 @@ class Checker(checking.Checker):
         return [(part, done.step_facts[0]) for part, done in parts if isinstance(part.statement, Tends)]
 
     def uses(self) -> tuple[str, ...]:
-        roots = [fact for done in self.checked.values() for fact in (done.fact, *done.scope.paid.values())]
+        roots = [
+            fact for done in self.checked.values() for fact in (done.fact, *done.scope.established.values())
+        ]
         used = (self._reasons.get(fact) for fact in below(roots))
         return tuple(dict.fromkeys(reason.name for reason in used if reason and reason.kind == "claim"))
 

@@ -164,7 +164,7 @@ def _require_symmetry(setting: Setting, conditions: Sequence[Relation]) -> None:
     """Where a matrix is too large to expand, numbers can still show that it need not be symmetric."""
     for place, condition in enumerate(conditions):
         if _needs_symmetry(condition):
-            others = Setting(tuple(h for h in setting.hypotheses if condition not in h.debts))
+            others = Setting(tuple(h for h in setting.hypotheses if condition not in h.side_conditions))
             matrix = condition.operands[0]
             if find_counterexample(given(others, *conditions[:place]), [symmetric(matrix)]):
                 noun = "A root" if is_matrix_root(condition) else "An eigenvalue"

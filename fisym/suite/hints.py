@@ -32,7 +32,7 @@ def hints(setting: Setting, link: Relation, failing: Sequence[Instance]) -> list
     for misses in (slips(setting, link, failing), special_cases(setting, link)):
         for description, narrower, relation in islice(misses, _TRIES):
             if meter.spent < _STEPS and (conditions := _conditions(narrower, relation, meter)) is not None:
-                new = [str(condition) for condition in conditions if condition not in link.debts]
+                new = [str(condition) for condition in conditions if condition not in link.side_conditions]
                 proviso = f", provided {' and '.join(new)}" if new and narrower is setting else ""
                 sentences.append(f"It is true {description}: {relation}{proviso}.")
                 break

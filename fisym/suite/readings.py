@@ -70,7 +70,7 @@ def judge_reading(claim: Claim) -> Result:
 
 
 def _flaw(setting: Setting, reading: Relation, judge: Judge) -> str:
-    for condition in (*setting.hypotheses, *reading.debts):
+    for condition in (*setting.hypotheses, *reading.side_conditions):
         try:
             if not judge.truth(condition):
                 return f"it is not shown to meet the hypothesis {condition}"

@@ -91,7 +91,7 @@ class SecondOpinion:
     def _valid_sample(
         self, setting: Setting, relations: list[Relation], numbers: range
     ) -> tuple[Plan, Sample, Array]:
-        """A plan, its examples, and which of them meet the hypotheses and the debts."""
+        """A plan, its examples, and which of them meet the hypotheses and the side conditions."""
         options = []
         for plan in dict.fromkeys(plan_for(setting, relations, coupled) for coupled in (True, False)):
             sample = self._sampler.sample(plan, numbers)

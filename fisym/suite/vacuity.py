@@ -45,7 +45,7 @@ def has_model_at(hypotheses: Sequence[Relation], sizes: Mapping[Dim, int]) -> bo
 
 
 def _cause(setting: Setting, conditions: Sequence[Relation]) -> str:
-    plain = replace(setting, hypotheses=tuple(h for h in setting.hypotheses if not h.debts))
+    plain = replace(setting, hypotheses=tuple(h for h in setting.hypotheses if not h.side_conditions))
     if not conditions or not find_model(plain, steps=_STEPS_FOR_A_CAUSE * _MOST_CAUSES):
         return "Found no values that meet the hypotheses. They may contradict each other."
     for condition in conditions[:_MOST_CAUSES]:

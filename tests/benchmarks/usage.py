@@ -71,7 +71,7 @@ class Credits:
 def used_by(statement, credits):
     scope = automatic.open_scope(statement.setting.hypotheses, statement.links)
     facts = [automatic.find_proof(scope, link, STEPS) for link in statement.links]
-    certificate = list(below([*facts, *scope.paid.values()])) if all(facts) else []
+    certificate = list(below([*facts, *scope.established.values()])) if all(facts) else []
     tactics = {name for fact in certificate for name in credits.of_fact.get(fact, ())}
     return tactics | {fact.detail[0].name for fact in certificate if fact.rule == "instantiate"}
 

@@ -35,8 +35,10 @@ u, v, w = RandomVector("u", n), RandomVector("v", k), RandomVector("w", n)
 
 def assert_is_model(setting, relations, found):
     instance = getattr(found, "instance", found)
-    debts = [debt for relation in (*setting.hypotheses, *relations) for debt in relation.debts]
-    assert [r for r in (*setting.hypotheses, *debts) if holds(r, instance) is not True] == []
+    needed = [
+        condition for relation in (*setting.hypotheses, *relations) for condition in relation.side_conditions
+    ]
+    assert [r for r in (*setting.hypotheses, *needed) if holds(r, instance) is not True] == []
 
 
 @pytest.mark.parametrize(

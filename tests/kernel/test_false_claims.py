@@ -95,7 +95,7 @@ def test_a_claim_that_fails_only_at_an_edge_is_refuted(statement):
         ("X*inv(X.T*X)*X.T + 0*inv(X*X.T) == I(n)", ["X'X is invertible", "XX' is invertible"]),
     ],
 )
-def test_every_unpaid_debt_is_reported(statement, conditions):
+def test_every_unproved_side_condition_is_reported(statement, conditions):
     result = fisym.prove(statement, LET)
     assert (result.verdict, result.to_json()["conditions"]) == ("proved", conditions)
 
@@ -140,7 +140,7 @@ def test_an_author_s_hypotheses_need_a_model(impossible):
     assert verdict(show(last, by=last).assuming(impossible)).verdict != "proved"
 
 
-def test_a_debt_is_not_paid_with_its_own_letter():
+def test_a_side_condition_is_not_proved_with_its_own_letter():
     cancels = equal(A @ inv(A), I(n))
     assert verdict(show(invertible(A), by=cancels), given=cancels).verdict != "proved"
     assert verdict(show(cancels, by=law("right-inverse", P=A))).verdict != "proved"
@@ -258,7 +258,7 @@ def test_a_budget_that_ends_between_steps_leaves_the_claim_open(monkeypatch):
     def exhausted(*arguments, **options):
         raise Exhausted
 
-    monkeypatch.setattr("fisym.prover.scope.Scope.pay", exhausted)
+    monkeypatch.setattr("fisym.prover.scope.Scope.establish", exhausted)
     assert verdict(calc(A).eq(A), given=[A > 0, inv(A) >= I(n)]).verdict == "open"
 
 

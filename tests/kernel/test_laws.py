@@ -41,7 +41,7 @@ def at_every_index(hypotheses, index, instance):
 
 def trials(hypotheses, conclusion, every=None):
     """The sizes and the conclusion's truth, on drawn cases that meet the hypotheses."""
-    # The plan does not see the conclusion's debts, so the hypotheses alone must make it defined.
+    # The plan does not see the conclusion's side conditions, so the hypotheses alone must make it defined.
     mentions = [equal(variable, variable) for variable in sorted(conclusion.variables, key=str)]
     mentions += [equal(term, term) for term in conclusion.walk() if not term.operands]
     plan = plan_for(Setting(hypotheses), mentions, coupled=True)
@@ -105,7 +105,7 @@ def test_each_hypothesis_is_needed(name, place):
     """Without it the conclusion fails, or one of its inverses or roots does not exist."""
     law = EVALUABLE[name]
     others = Setting(law.hypotheses[:place] + law.hypotheses[place + 1 :])
-    at_stake = (*law.conclusion.debts, law.conclusion)
+    at_stake = (*law.conclusion.side_conditions, law.conclusion)
     efforts = ("quick", "thorough")
     assert any(find_counterexample(others, [relation], effort) for effort in efforts for relation in at_stake)
 

@@ -132,7 +132,7 @@ def test_what_the_kernel_builds_in_holds(equation):
     truths = []
     for seed in range(30):
         instance = Instance.of(drawn(*SIZES[seed % len(SIZES)], seed))
-        if all(holds(condition, instance) for condition in equation.debts):
+        if all(holds(condition, instance) for condition in equation.side_conditions):
             truths.append(holds(equation, instance))
     assert True in truths and False not in truths
 
@@ -157,7 +157,7 @@ def test_the_kernel_builds_in_nothing_false(false):
 
 
 def test_an_eigenvalue_needs_a_symmetric_matrix():
-    assert eigmin(P).debts == eigmax(P).debts == (symmetric(P),)
+    assert eigmin(P).side_conditions == eigmax(P).side_conditions == (symmetric(P),)
     with pytest.raises(Undefined):
         Instance.of({P: [[1, 1], [0, 1]]}).value(eigmax(P))
 
@@ -217,7 +217,7 @@ def test_the_chain_rule_agrees_with_differences(function, variable):
 @pytest.mark.parametrize("function", [absolute(c), sqrt(c), norm(c * v), 1 / c, log(c)], ids=str)
 def test_a_gradient_does_not_exist_where_the_function_is_not_smooth(function):
     instance = Instance.of({c: 0, v: [1, 2]})
-    assert any(holds(condition, instance) is False for condition in grad(function, c).debts[:2])
+    assert any(holds(condition, instance) is False for condition in grad(function, c).side_conditions[:2])
 
 
 @pytest.mark.parametrize(
@@ -238,13 +238,15 @@ def test_a_derivative_that_cannot_be_written_is_refused(function, cause):
 
 def test_a_determinant_has_a_gradient_at_singular_matrices():
     gradient = grad(det(P), P)
-    assert not gradient.debts
+    assert not gradient.side_conditions
     assert Instance.of({P: [[1, 2], [3, 6]]}).value(gradient.meaning).tolist() == [[6, -3], [-2, 1]]
 
 
 def test_a_second_gradient_of_a_determinant_needs_an_inverse():
     instance = Instance.of({P: [[1, 0], [0, 0]]})
-    assert any(holds(condition, instance) is False for condition in grad(tr(grad(det(P), P)), P).debts)
+    assert any(
+        holds(condition, instance) is False for condition in grad(tr(grad(det(P), P)), P).side_conditions
+    )
 
 
 def test_a_gradient_ignores_symmetry():

@@ -296,7 +296,7 @@ def _multiple(s, coefficient=1, scalars="", left="", right="", shape=(n, n), rel
 e = Coordinate("e", n)
 WRONG_USES = {
     "assuming an inverse": lambda s: s.assume(equal(A @ inv(A), I(n)), []),
-    "paying with another debt": lambda s: s.assume(inv(A) > 0, [s.assume(invertible(B), [])]),
+    "paying with another condition": lambda s: s.assume(inv(A) > 0, [s.assume(invertible(B), [])]),
     "assuming a root": lambda s: s.assume(equal(sqrt(A), B), [s.assume(symmetric(A), [])]),
     "defining a variable": lambda s: s.define(word(s, A)),
     "defining nothing": lambda s: s.define("?"),

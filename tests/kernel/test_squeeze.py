@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 import sympy
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from fisym.authoring import (
@@ -52,7 +52,7 @@ def space():
 
 
 def assumed(space, relation):
-    return space.assume(relation, [assumed(space, debt) for debt in relation.debts])
+    return space.assume(relation, [assumed(space, condition) for condition in relation.side_conditions])
 
 
 def itself(limit):
@@ -62,6 +62,8 @@ def itself(limit):
 def test_a_rational_limit_agrees_with_sympy_wherever_its_conditions_hold():
     s, compared = sympy.Symbol("s"), []
 
+    @example([1, 2, 1, 1, 1, 0, 1], False)
+    @example([1, 2, -1, 1, 1, 0, 1], False)
     @given(st.lists(st.integers(-2, 2), min_size=7, max_size=7), st.booleans())
     def run(numbers, at_zero):
         a0, a1, a2, b0, b1, b2, constant = numbers
@@ -82,7 +84,7 @@ def test_a_rational_limit_agrees_with_sympy_wherever_its_conditions_hold():
             meaning = Meaning(space.alphabet, {"c": [[constant]]})
             values = [
                 (predicate, meaning.poly(poly)[0][0])
-                for predicate, (poly,) in (*conditions, *map(space.plain.judgement, limit.debts))
+                for predicate, (poly,) in (*conditions, *map(space.plain.judgement, limit.side_conditions))
             ]
             if all(value > 0 if predicate == "definite" else value != 0 for predicate, value in values):
                 actual = sympy.limit(function(s, sympy.Integer(constant)), s, 0 if at_zero else sympy.oo)
@@ -91,7 +93,7 @@ def test_a_rational_limit_agrees_with_sympy_wherever_its_conditions_hold():
                 compared.append(actual)
 
     run()
-    assert len(set(compared)) > 4 and {oo, -oo} & set(compared)
+    assert len(set(compared)) > 4 and {oo, -oo} <= set(compared)
 
 
 def test_a_limit_needs_its_dominant_coefficient(space):

@@ -35,7 +35,7 @@ def test_bounds_from_an_iterator_keep_their_hypotheses(space):
 
 
 def test_signs_of_coefficients_from_an_iterator_keep_their_hypotheses(space):
-    function, (nonzero,) = 1 / (a * t), (1 / a).debts
+    function, (nonzero,) = 1 / (a * t), (1 / a).side_conditions
     signs = iter([space.assume(nonzero, [])])
     fact = space.squeeze(tends(function, t, 0), Squeeze(function, function), [], signs)
     assert fact.hypotheses == {nonzero}
@@ -43,8 +43,11 @@ def test_signs_of_coefficients_from_an_iterator_keep_their_hypotheses(space):
 
 def test_side_conditions_from_an_iterator_stay_in_the_theorem(space):
     statement = equal(1 / a, 1 / a)
-    existence = (space.assume(condition, []) for condition in statement.debts)
-    assert space.conclude(statement, space.combine([], SCALAR), existence).hypotheses == statement.debts
+    existence = (space.assume(condition, []) for condition in statement.side_conditions)
+    assert (
+        space.conclude(statement, space.combine([], SCALAR), existence).hypotheses
+        == statement.side_conditions
+    )
 
 
 def test_a_polynomial_of_another_workspace_has_no_trace(space):

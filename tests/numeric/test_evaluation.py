@@ -119,7 +119,7 @@ def test_truth(relation, truth):
 @pytest.mark.parametrize(
     "term", [inv(B), inv(B) ** 0, 0 * sqrt(-A), sqrt(A + B), 1 / (2 * c - 1), log(-c), arccos(3 * c)]
 )
-def test_a_failed_debt_leaves_a_relation_undefined(term):
+def test_a_failed_side_condition_leaves_a_relation_undefined(term):
     with pytest.raises(Undefined):
         holds(equal(term, term), POINT)
 

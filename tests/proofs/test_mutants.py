@@ -226,7 +226,11 @@ def test_a_step_fails_without_the_citations_that_it_needs(claim):
         if is_proved(bare, budget(claim)):
             written = [s.relation for part in derivations(claim.content) for s in part.steps]
             granted = [*Workspace(claim.setting.hypotheses).symmetries]
-            granted += [debt for relation in (*hypotheses(claim), *written) for debt in relation.debts]
+            granted += [
+                condition
+                for relation in (*hypotheses(claim), *written)
+                for condition in relation.side_conditions
+            ]
             assert not find_counterexample(given(*granted), [step.relation], "quick"), step.relation
 
 

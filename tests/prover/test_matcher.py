@@ -69,7 +69,7 @@ def test_woodbury_shortens_the_bound_on_the_posterior():
 )
 def test_a_side_condition_that_the_hypotheses_imply_is_proved(statement):
     scope, link = opened(statement, let=None, define=None)
-    assert not set(link.debts) & scope.assumed.keys()
+    assert not set(link.side_conditions) & scope.assumed.keys()
 
 
 def test_a_callers_theorem_is_matched_in_other_letters_and_only_where_its_hypotheses_hold():

@@ -33,9 +33,9 @@ def kernel_theorem(statement, steps):
         return None
     theorem = scope.conclude(statement.links[0], fact)
     written = (*statement.setting.hypotheses, *statement.links)
-    debts = {debt for relation in written for debt in relation.debts}
+    needed = {condition for relation in written for condition in relation.side_conditions}
     conditions = set(theorem.hypotheses) - set(written[:-1]) - scope.workspace.symmetries
-    assert conditions <= debts, "the theorem rests on something that nobody assumed"
+    assert conditions <= needed, "the theorem rests on something that nobody assumed"
     return theorem, conditions
 
 

@@ -143,7 +143,7 @@ class JointSolver:
             yield starts
             return
         start = system.start
-        if system.inequalities and any(equation.debts for equation in system.equations):
+        if system.inequalities and any(equation.side_conditions for equation in system.equations):
             # The way to a solution should not cross a pole of an inverse, and inequalities keep them off.
             bounds = System(plan, sizes, self._meter, system.inequalities, starts, kept, sparsely=is_large)
             start = approach(bounds, start, on_edges=False)[0].point

@@ -73,7 +73,11 @@ class Plan:
         for variable in order:
             self.steps[variable] = self._step(variable)
 
-        owed = [debt for relation in (*setting.hypotheses, *subjects) for debt in relation.debts]
+        owed = [
+            condition
+            for relation in (*setting.hypotheses, *subjects)
+            for condition in relation.side_conditions
+        ]
         self.conditions = list(dict.fromkeys([*wanted, *owed]))
         self.traits = _traits([v for v in contents.variables if v not in self.steps], wanted)
         self.sizes = size_choices(contents.dimensions, self.conditions)

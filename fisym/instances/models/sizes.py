@@ -1,4 +1,4 @@
-"""Chooses dimensions that the hypotheses and debts allow."""
+"""Chooses dimensions that the hypotheses and side conditions allow."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence

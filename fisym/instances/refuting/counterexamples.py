@@ -57,7 +57,7 @@ def find_counterexample(
 ) -> Counterexample | None:
     """A small counterexample to the first of the relations that is found to fail.
 
-    The debts of all the relations hold on it. None means only that none was found.
+    The side conditions of all the relations hold on it. None means only that none was found.
     """
     return Search(setting, relations, with_recipes_dropped=depth == "thorough").find(depth, effort)
 

@@ -55,7 +55,7 @@ class Workspace:
         """A hypothesis holds under itself, once the inverses and roots in it are shown to exist."""
         if isinstance(hypothesis, Tends):
             raise Rejected("A limit is about whole sequences, so it cannot be a hypothesis on their members.")
-        self._match(self.plain, hypothesis.debts, existence)
+        self._match(self.plain, hypothesis.side_conditions, existence)
         judgement = self.plain.judgement(hypothesis)
         self._arrival.setdefault(hypothesis, len(self._arrival))
         return self._fact(
@@ -181,7 +181,7 @@ class Workspace:
     def conclude(self, statement: Relation, fact: Fact, existence: Sequence[Fact]) -> Theorem:
         """Compare what was derived with what was stated."""
         existence = tuple(existence)
-        self._match(self.plain, (*statement.debts, statement), (*existence, fact))
+        self._match(self.plain, (*statement.side_conditions, statement), (*existence, fact))
         whole = self._fact((fact.predicate, fact.arguments), "conclude", (*existence, fact))
         hypotheses = sorted(whole.hypotheses | self.symmetries, key=lambda h: (h.depth, self._arrival[h]))
         return Theorem(SEAL, hypotheses=tuple(hypotheses), conclusion=statement, cites=whole.cites)

@@ -42,7 +42,7 @@ class GreatestEigenvalue(Notation):
         matrix = as_term(operand)
         greatest = cls._standing_for(-LeastEigenvalue(-matrix), matrix)
         # So that a message about symmetry names the matrix as it was written.
-        greatest.debts = LeastEigenvalue(matrix).debts
+        greatest.side_conditions = LeastEigenvalue(matrix).side_conditions
         return greatest
 
 

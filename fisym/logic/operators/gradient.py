@@ -41,9 +41,9 @@ class Gradient(Notation):
         return cls._standing_for(_gradient(function, variable), function, variable)
 
     @cached_property
-    def debts(self) -> tuple[Relation, ...]:
+    def side_conditions(self) -> tuple[Relation, ...]:
         """The function exists, and is smooth."""
-        return tuple(dict.fromkeys([*self.operands[0].debts, *self.meaning.debts]))
+        return tuple(dict.fromkeys([*self.operands[0].side_conditions, *self.meaning.side_conditions]))
 
 
 def _gradient(function: Term, variable: Term) -> Term:

@@ -71,9 +71,11 @@ class Node(Basic):
         return frozenset().union(*[operand.variables for operand in self.operands])
 
     @cached_property
-    def debts(self) -> "tuple[Relation, ...]":
+    def side_conditions(self) -> "tuple[Relation, ...]":
         """What must hold for every inverse and root in this node to exist, innermost first."""
-        return tuple(dict.fromkeys([debt for operand in self.operands for debt in operand.debts]))
+        return tuple(
+            dict.fromkeys([condition for operand in self.operands for condition in operand.side_conditions])
+        )
 
     def doit(self, **hints: Any) -> Any:
         """The ordinary SymPy expression. SymPy may rewrite it at once."""

@@ -32,8 +32,8 @@ class Notation(Term):
         return term
 
     @cached_property
-    def debts(self) -> "tuple[Relation, ...]":
-        return self.meaning.debts
+    def side_conditions(self) -> "tuple[Relation, ...]":
+        return self.meaning.side_conditions
 
     def in_sympy(self, *arguments: Any) -> Any:
         """SymPy's own name for it, or None to write out the meaning."""

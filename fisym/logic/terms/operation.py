@@ -115,8 +115,10 @@ class Operation(Term):
         return self.domain()
 
     @cached_property
-    def debts(self) -> tuple[Relation, ...]:
-        inner = [debt for node in (*self.operands, *self.conditions) for debt in node.debts]
+    def side_conditions(self) -> tuple[Relation, ...]:
+        inner = [
+            condition for node in (*self.operands, *self.conditions) for condition in node.side_conditions
+        ]
         return tuple(dict.fromkeys([*inner, *self.conditions]))
 
     def pullback(self, weight: Term, place: int) -> Term | None:

@@ -173,13 +173,19 @@ class Tends(Relation):
     @cached_property
     def provisos(self) -> tuple[Relation, ...]:
         """The function's side conditions that need to hold only once the driver is far out."""
-        own = [debt for debt in self.function.debts if debt not in self.driver.debts]
+        own = [
+            condition
+            for condition in self.function.side_conditions
+            if condition not in self.driver.side_conditions
+        ]
         return tuple(filter(self.motion.is_proviso, own))
 
     @cached_property
-    def debts(self) -> tuple[Relation, ...]:
-        debts = dict.fromkeys(debt for operand in self.operands for debt in operand.debts)
-        return tuple(debt for debt in debts if debt not in self.provisos)
+    def side_conditions(self) -> tuple[Relation, ...]:
+        needed = dict.fromkeys(
+            condition for operand in self.operands for condition in operand.side_conditions
+        )
+        return tuple(condition for condition in needed if condition not in self.provisos)
 
 
 def equal(left: Operand, right: Operand) -> Comparison:

@@ -59,7 +59,7 @@ def document(results: Sequence[Result], *, fragment: bool) -> str:
             macros,
             rf"\title{{{title}}}",
             rf"\author{{Checked and written by fisym {fisym.__version__}}}\date{{}}\maketitle",
-            r"\tableofcontents" * (len({result.chapter for result in results}) >= _CONTENTS_FROM),
+            r"\tableofcontents" if len({result.chapter for result in results}) >= _CONTENTS_FROM else "",
             *body.lines(),
             r"\end{document}",
         ]
@@ -141,7 +141,7 @@ class _Body:
             yield "Unless a claim gives one of these names another meaning:"
             yield "".join(self.page.clauses([("let", declarations(self.shared))]))
             yield "".join(
-                self.page.clauses([("define", definitions(self.shared))] * bool(definitions(self.shared)))
+                self.page.clauses([("define", definitions(self.shared))] if definitions(self.shared) else [])
             )
         symbols = symbols_in(formula for result in self.results for formula in Outline(result).stated)
         if any(symbol.name == "V" and PAGE.write(symbol) == POSTERIOR_COVARIANCE for symbol in symbols):

@@ -46,7 +46,9 @@ def source_index(results: Sequence[Result]) -> dict[str, list[Result]]:
             continue
         for section in source.section.split(", "):
             numbers = tuple(map(int, re.findall(r"\d+", section)))
-            name = ", ".join(filter(None, [source.work.capitalize(), "§" * section[:1].isdigit() + section]))
+            name = ", ".join(
+                filter(None, [source.work.capitalize(), ("§" if section[:1].isdigit() else "") + section])
+            )
             places.setdefault((2 * (source.work == "tutorial"), numbers, name), []).append(result)
         for number in source.equations:
             places.setdefault((1, (number,), f"Paper, equation ({number})"), []).append(result)

@@ -48,8 +48,8 @@ class Confirmer:
         scope.budget.allow(_CARRYING_STEPS)
         with suppress(Exhausted):
             for link in reversed(links[1:]):
-                for judgement in map(scope.judgement, link.relation.debts):
-                    if judgement not in scope.paid:
+                for judgement in map(scope.judgement, link.relation.side_conditions):
+                    if judgement not in scope.established:
                         self._carry(scope, judgement, link.facts, link.relation)
 
     def _line(self, scope: Scope, link: Link) -> Fact:
@@ -69,9 +69,9 @@ class Confirmer:
         # A lemma brings the inverses of its conclusion, and what it was given shows that they exist.
         for premise in (premise for fact in facts if law_of(fact) for premise in fact.premises):
             if premise.predicate != ZERO:
-                scope.paid.setdefault((premise.predicate, premise.arguments), premise)
-        for debt in link.relation.debts:
-            self._pay(scope, debt, facts, link.relation)
+                scope.established.setdefault((premise.predicate, premise.arguments), premise)
+        for condition in link.relation.side_conditions:
+            self._establish(scope, condition, facts, link.relation)
         if not link.is_natural and (fact := self._as_certified(scope, link)):
             return fact
         polys = [*scope.judgement(link.relation)[1], *(fact.poly for fact in facts if fact.arguments)]
@@ -144,39 +144,41 @@ class Confirmer:
         if square:
             prover.learn(prover.algebra.law("root-unique", *filter(None, signs), square, P=root, Q=product))
 
-    def _pay(self, scope: Scope, debt: Relation, facts: Sequence[Fact], line: Relation) -> None:
-        judgement = scope.judgement(debt)
-        if judgement not in scope.paid and (fact := self._sight.plainly(*judgement[1], judgement[0])):
-            scope.paid[judgement] = fact
+    def _establish(self, scope: Scope, condition: Relation, facts: Sequence[Fact], line: Relation) -> None:
+        judgement = scope.judgement(condition)
+        if judgement not in scope.established and (fact := self._sight.plainly(*judgement[1], judgement[0])):
+            scope.established[judgement] = fact
         if scope.existence(judgement[0], *judgement[1]) is None and not self._carry(
             scope, judgement, facts, line
         ):
-            prover = Prover(scope, [*scope.prover.facts, *scope.paid.values(), *facts], unfolding=True)
+            prover = Prover(scope, [*scope.prover.facts, *scope.established.values(), *facts], unfolding=True)
             fact = prover.prove(judgement, effort=1)
             if fact is None:
-                raise Rejected(f"It is not shown that {debt}.")
-            scope.paid[judgement] = fact
+                raise Rejected(f"It is not shown that {condition}.")
+            scope.established[judgement] = fact
 
     def _carry(self, scope: Scope, judgement: Judgement, facts: Sequence[Fact], line: Relation) -> bool:
         """What a substitution makes of an invertible matrix is invertible."""
         predicate, (poly,) = judgement
-        for known in filter(None, [scope.paid.get(scope.judgement(debt)) for debt in line.debts]):
+        for known in filter(
+            None, [scope.established.get(scope.judgement(condition)) for condition in line.side_conditions]
+        ):
             if known.predicate == predicate and known.poly.shape == poly.shape:
                 prover = Prover(scope, facts)
                 prover.library = self._axioms
                 self._teach(prover, [poly, known.poly])
                 if equation := self._vanishing(prover, poly - known.poly):
-                    scope.paid[judgement] = scope.workspace.rewrite(known, equation)
+                    scope.established[judgement] = scope.workspace.rewrite(known, equation)
                     return True
         return False
 
     def _branch(self, assuming: tuple[Relation, ...]) -> Scope:
-        """A scope in which all that the certificate shows to exist, under these cases, is paid for."""
+        """A scope in which all that the certificate shows to exist, under these cases, is established."""
         scope = self._scope.branch()
         allowed = {*self._scope.assumed, *assuming}
         for fact in self._certificate:
             if fact.predicate != ZERO and fact.hypotheses <= allowed:
-                scope.paid.setdefault((fact.predicate, fact.arguments), fact)
+                scope.established.setdefault((fact.predicate, fact.arguments), fact)
         return scope
 
 

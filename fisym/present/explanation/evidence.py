@@ -19,14 +19,14 @@ class Evidence:
     def __init__(self, scope: Scope, sight: Sight) -> None:
         self._scope, self._sight = scope, sight
         self.is_evident = cache(self._is_evident)
-        self._receipts = {fact for fact in scope.paid.values() if fact.rule != "assume"}
+        self._existence_facts = {fact for fact in scope.established.values() if fact.rule != "assume"}
 
     def _is_evident(self, fact: Fact) -> bool:
         """A hypothesis or a definition, or a sign or rank that is built up from those, term by term.
 
         That the claim's own inverses and roots exist is settled before its proof begins.
         """
-        if fact.rule in ("assume", "define", "positive", "partition") or fact in self._receipts:
+        if fact.rule in ("assume", "define", "positive", "partition") or fact in self._existence_facts:
             return True
         if fact.predicate == ZERO:
             if law_of(fact) in RESTATING:

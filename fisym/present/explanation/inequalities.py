@@ -112,8 +112,8 @@ class Inequalities:
 
     def _prover(self, unfolding: bool = True) -> Prover:
         scope = self._kit.scope
-        receipts = [fact for fact in scope.paid.values() if not cases_of(scope, [fact])]
-        return Prover(scope, [*scope.assumed.values(), *scope.cited, *receipts], unfolding)
+        existence = [fact for fact in scope.established.values() if not cases_of(scope, [fact])]
+        return Prover(scope, [*scope.assumed.values(), *scope.cited, *existence], unfolding)
 
     def _as_chain(self, relation: Comparison, parts: Sequence[Summand], *facts: Fact) -> list[Link] | None:
         """From one side to the other, with one inequality on a line."""

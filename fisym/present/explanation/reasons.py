@@ -66,16 +66,18 @@ _ORDER = (*_GIVEN, "evident", "inverse", "law")
 
 def reasons(scope: Scope, fact: Fact, cited: Mapping[Fact, Reason]) -> tuple[Reason, ...]:
     """`cited` says what to call the facts that stand for parts and claims."""
-    receipts = {paid for paid in scope.paid.values() if paid not in cited and paid.rule != "assume"}
+    existence = {
+        known for known in scope.established.values() if known not in cited and known.rule != "assume"
+    }
 
     def is_own(used: Fact) -> bool:
-        return not (used in cited or used in receipts or used.rule == "assume" or is_inverse_law(used))
+        return not (used in cited or used in existence or used.rule == "assume" or is_inverse_law(used))
 
     def is_instance(used: Fact) -> bool:
         return used in cited and used.rule == "instantiate"
 
     def said(descend: Callable[[Fact], bool]) -> list[Reason]:
-        found = (cited.get(u) or own_reason(scope, u, u in receipts) for u in below([fact], descend))
+        found = (cited.get(u) or own_reason(scope, u, u in existence) for u in below([fact], descend))
         return list(filter(None, found))
 
     # Of the reasons why an inverse or a root has a sign, a reader needs only what was given.
@@ -151,7 +153,7 @@ def inherited_sign(scope: Scope, fact: Fact) -> Fact | None:
     return next((sign for sign in signs if sign.arguments == letter.arguments), None)
 
 
-def own_reason(scope: Scope, fact: Fact, is_receipt: bool = False) -> Reason | None:
+def own_reason(scope: Scope, fact: Fact, shows_existence: bool = False) -> Reason | None:
     """What there is to say of the fact's last rule, its premises aside."""
     name = law_of(fact)
     if fact.rule == "assume":
@@ -175,7 +177,7 @@ def own_reason(scope: Scope, fact: Fact, is_receipt: bool = False) -> Reason | N
             if matrix.is_scalar
             else _has_inverse(scope, matrix)
         )
-    if is_receipt:
+    if shows_existence:
         return _has_inverse(scope, fact.poly) if fact.predicate == INJECTIVE else None
     if inherited_sign(scope, fact):
         kind = scope.algebra.letters[spelling(fact.poly)].kind

@@ -29,7 +29,7 @@ class PageWriter(LatexWriter):
         if across <= _WIDEST and down <= _TALLEST:
             # Built-up fractions in neighbouring rows would touch. A tall matrix has no height to spare.
             has_fractions = any("frac" in cell for row in rows for cell in row)
-            stretch = r"\def\arraystretch{1.3}" * (has_fractions and down <= _TALLEST // 3)
+            stretch = r"\def\arraystretch{1.3}" if has_fractions and down <= _TALLEST // 3 else ""
             return rf"\fisymfit{{{stretch}{super().grid(rows)}}}"
         return rf"\bigl[{self.comma.join(f'[{self.comma.join(row)}]' for row in rows)}\bigr]"
 

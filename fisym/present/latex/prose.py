@@ -161,7 +161,7 @@ def passages(text: str, bold: frozenset[str]) -> list[tuple[str, str]]:
     """The text in pieces. Each is given as typed and, if it is mathematics, as LaTeX."""
     words = [_WORD.fullmatch(word).groups() for word in text.split()]  # type: ignore[union-attr]
     pieces: list[tuple[str, str]] = []
-    between = " " * text[:1].isspace()
+    between = " " if text[:1].isspace() else ""
     for is_math, (quote, core, end) in zip(_find_mathematics(words, bold), words, strict=True):
         between += quote
         if not is_math:
@@ -174,7 +174,7 @@ def passages(text: str, bold: frozenset[str]) -> list[tuple[str, str]]:
             pieces += [(between, ""), (core, _mathematics(core, bold))]
             between = ""
         between += end + " "
-    pieces.append((between.removesuffix(" " * (not text[-1:].isspace())), ""))
+    pieces.append((between.removesuffix(" " if not text[-1:].isspace() else ""), ""))
     return [(typed, _joined(formula)) for typed, formula in pieces if typed]
 
 
@@ -237,7 +237,7 @@ def _mathematics(word: str, bold: Collection[str]) -> str:
     for token in _TOKEN.finditer(word):
         text = token[0]
         if token["scripts"]:
-            pieces.append("{}" * (not token.start()) + _scripts(text))
+            pieces.append(("{}" if not token.start() else "") + _scripts(text))
         elif text in _FUNCTIONS:
             pieces.append(rf"\mathrm{{{text}}}")
         elif token["word"] and len(text) > 3:
@@ -274,7 +274,7 @@ def _letter(letter: str, marks: str, bold: Collection[str]) -> str:
 
 def _spaced(latex: str) -> str:
     """With the space that keeps a command's name from running into the next letter."""
-    return latex + " " * (latex.startswith("\\") and latex[-1].isalpha())
+    return latex + (" " if latex.startswith("\\") and latex[-1].isalpha() else "")
 
 
 def _scripts(scripts: str) -> str:

@@ -21,7 +21,7 @@ def square_runs(factoring: Factoring) -> list[Poly]:
     runs = [
         product(matrices[start:end]) for start, end in pairwise([0, *ends]) if matrices[start:end] != [unit]
     ]
-    return [unit.scaled(scalar_product(scalars))] * bool(scalars) + runs or [unit]
+    return ([unit.scaled(scalar_product(scalars))] if scalars else []) + runs or [unit]
 
 
 def equate(prover: Prover, left: list[Poly], right: list[Poly]) -> None:

@@ -13,7 +13,8 @@ def shares_of_inverses(prover: Prover, goal: Poly) -> list[Poly]:
     for letter in dict.fromkeys("".join(word for word, _ in unfolded(algebra, goal).terms)):
         if algebra.letters[letter].kind == "inverse":
             inverse, summands = algebra.letter(letter), monomials(algebra.letters[letter].arguments[0])
-            frames += [inverse, *(summand @ inverse for summand in summands)] * (len(summands) > 1)
+            if len(summands) > 1:
+                frames += [inverse, *(summand @ inverse for summand in summands)]
     return [frame for frame in frames if frame.shape == goal.shape]
 
 

@@ -33,9 +33,12 @@ def compare(prover: Prover, goal: Poly, strict: bool, kinds: tuple[str, ...]) ->
         for argument, value in _arguments(prover, kind):
             for monomial, coefficient in value.terms.items():
                 inside = kind != "trace" and monomial not in terms and "".join(monomial) in mentioned
-                whole.update([argument] * (monomial in terms or kind != "root"))
-                taken += [argument] * (inside or terms.get(monomial, 0) * coefficient < 0)
-                added += [argument] * (inside or terms.get(monomial, 0) * coefficient > 0)
+                if monomial in terms or kind != "root":
+                    whole.add(argument)
+                if inside or terms.get(monomial, 0) * coefficient < 0:
+                    taken.append(argument)
+                if inside or terms.get(monomial, 0) * coefficient > 0:
+                    added.append(argument)
         units = [identity(argument.shape[0]) for argument in taken + added if kind in ("root", "determinant")]
         for pair in product(dict.fromkeys(taken + units), dict.fromkeys(added + units)):
             small, large = pair[::-1] if kind == "inverse" else pair

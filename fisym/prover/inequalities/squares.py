@@ -135,7 +135,9 @@ class Squares:
             unit = identity(base.poly.shape[0])
             fitting = [frame for frame in frames if frame.shape[0] == unit.shape[0]]
             if not self.goal.is_scalar:
-                families.append(_Family(base, None, fitting or [unit] * (unit.shape == self.goal.shape)))
+                families.append(
+                    _Family(base, None, fitting or ([unit] if unit.shape == self.goal.shape else []))
+                )
                 continue
             fitting = [unit, *(frame for frame in fitting if frame != unit)]
             for size in dict.fromkeys(frame.shape[1] for frame in fitting):

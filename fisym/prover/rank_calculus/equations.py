@@ -189,7 +189,7 @@ def _updates(forms: Forms, matrix: Poly) -> Iterator[Step]:
                     product(factors[cut:]),
                 )
                 inverse = forms.algebra.alphabet.inverse(base)
-                prover.scope.paid.setdefault((INJECTIVE, (base,)), rank)
+                prover.scope.established.setdefault((INJECTIVE, (base,)), rank)
                 forms.updated.add(small := identity(right.shape[0]) + right @ inverse @ left)
                 yield Step([forms.cite("rank-update", rank, P=base, A=left, D=right)], [small])
 

@@ -27,8 +27,8 @@ class Equations:
         self.given: list[tuple[Poly, Callable[[], Fact]]] = []
         self._unscanned: list[Poly] = []
         self.partitions: dict[tuple[Dim, ...], None] = {}
-        self._owing: dict[str, None] = {}
-        self._payments = 0
+        self._waiting: dict[str, None] = {}
+        self._established_count = 0
         self._coordinates: list[Poly] = []
         self._unit_diagonals: list[Fact] = []
 
@@ -81,10 +81,10 @@ class Equations:
 
     def notice(self, *polys: Poly) -> None:
         self._unscanned += polys
-        if self._payments != len(self._scope.paid):
-            self._payments = len(self._scope.paid)
-            owing, self._owing = self._owing, {}
-            for letter in owing:
+        if self._established_count != len(self._scope.established):
+            self._established_count = len(self._scope.established)
+            waiting, self._waiting = self._waiting, {}
+            for letter in waiting:
                 self._introduce(letter)
         while self._unscanned:
             self._scan(_spell(self._unscanned.pop().terms))
@@ -113,7 +113,7 @@ class Equations:
             if sign := self._scope.existence(SEMIDEFINITE, square):
                 self.promise(root @ root - square, partial(algebra.law, "root-square", sign, P=square))
             else:
-                self._owing[character] = None
+                self._waiting[character] = None
         elif letter.kind == "slot" and letter.label[0] not in self.partitions:
             self.partitions[letter.label[0]] = None
             for fact in algebra.workspace.partition(letter.label[0]):
@@ -132,7 +132,7 @@ class Equations:
         algebra = self._algebra
         rank = self._scope.existence(INJECTIVE, matrix)
         if rank is None:
-            self._owing[character] = None
+            self._waiting[character] = None
             return
         inverse, unit = algebra.letter(character), identity(matrix.shape[0])
         self.promise(matrix @ inverse - unit, partial(algebra.law, "right-inverse", rank, P=matrix), False)
@@ -144,7 +144,7 @@ class Equations:
         alphabet, constant = self._algebra.alphabet, rank.poly.constant
         if constant:
             return identity(rank.poly.shape[0]).scaled(alphabet.inverse(number(constant)))
-        self._scope.paid.setdefault((INJECTIVE, rank.arguments), rank)
+        self._scope.established.setdefault((INJECTIVE, rank.arguments), rank)
         self.notice(inverse := alphabet.inverse(rank.poly))
         return inverse
 

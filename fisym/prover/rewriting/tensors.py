@@ -118,7 +118,7 @@ class Tensors:
         elif letter.kind == "inverse":
             ranks = [prover.ranks.injective(part, 0) for part in (left, right)]
             if all(ranks):
-                prover.scope.paid.update({(INJECTIVE, rank.arguments): rank for rank in ranks if rank})
+                prover.scope.established.update({(INJECTIVE, rank.arguments): rank for rank in ranks if rank})
                 self._add("kron-inverse", *filter(None, ranks), P=left, S=right)
         elif all(signs := [prover.signs.of(part) for part in (left, right)]):
             self._add("kron-root", *[algebra.weak(sign) for sign in signs if sign], P=left, S=right)

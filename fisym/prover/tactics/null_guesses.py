@@ -44,7 +44,8 @@ def _differences(prover: Prover) -> Iterator[Poly]:
             earlier.append(Guess([word], sample))
         elif sample.is_known:
             difference = word - twin.factors[0] if twin else word
-            yield from [difference] * bool(prover.equations.normal(difference).terms)
+            if prover.equations.normal(difference).terms:
+                yield difference
 
 
 def null_vectors(prover: Prover, goal: Goal) -> None:

@@ -70,9 +70,12 @@ class Computation:
     def _proof(self, relation: Relation) -> Fact | None:
         scope = self._scope
         scope.structure.study(relation)
-        for debt in relation.debts:
+        for condition in relation.side_conditions:
             scope.budget.allow(_STEPS)
-            if not (scope.pay(debt, effort=0) or (self._all(debt) and scope.pay(debt, effort=0))):
+            if not (
+                scope.establish(condition, effort=0)
+                or (self._all(condition) and scope.establish(condition, effort=0))
+            ):
                 return None
         scope.budget.allow(_STEPS)
         if isinstance(relation, Tends):

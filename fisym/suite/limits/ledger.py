@@ -80,7 +80,7 @@ class Ledger:
             return False
         self._allow(_ROUTINE)
         with suppress(Exhausted):
-            if self.scope.pay(proviso, effort=0):
+            if self.scope.establish(proviso, effort=0):
                 return True
         if self.limit.motion.is_proviso(proviso):
             self.scope.take_on_trust(proviso)
@@ -192,14 +192,18 @@ class Ledger:
         """Whether the side conditions of its terms hold, at least once the driver is far out."""
         with suppress(Exhausted, TooLarge):
             self.scope.structure.study(relation)
-            return not self.is_spent and all(map(self._is_paid, relation.debts))
+            return not self.is_spent and all(map(self._is_established, relation.side_conditions))
         return False
 
-    def _is_paid(self, debt: Relation) -> bool:
+    def _is_established(self, condition: Relation) -> bool:
         self._allow(_ROUTINE)
-        if self.scope.pay(debt, effort=0):
+        if self.scope.establish(condition, effort=0):
             return True
-        return self.grants(debt) if self.limit.motion.is_proviso(debt) else self.scope.pay(debt, effort=1)
+        return (
+            self.grants(condition)
+            if self.limit.motion.is_proviso(condition)
+            else self.scope.establish(condition, effort=1)
+        )
 
     def _share(self, parts: int) -> int:
         return max(min(self._steps // parts, self._end - self.scope.budget.spent), 0)

@@ -55,7 +55,7 @@ def refutation(setting: Setting, family: Family) -> Refutation:
     if not member.members.refutes(hypotheses, limit, fixed):
         raise NoRefutation(f"The family does not keep {limit.function} away from the limit.")
     with suppress(InputError, Rejected, Exhausted):
-        start = member.start([*hypotheses, *limit.function.debts, *limit.driver.debts])
+        start = member.start([*hypotheses, *limit.function.side_conditions, *limit.driver.side_conditions])
         if found := _proved_from(start, member, hypotheses, limit):
             return found
     values = ", ".join(f"{name} = {value}" for name, value in (*member.sizes.items(), *member.values.items()))
