@@ -5,17 +5,18 @@ from statistics import median
 
 import fisym
 from fisym.logic.language import read_suite
-from tests.benchmarks.timing import Comparison, best_seconds, python_seconds
+from tests.benchmarks.timing import Comparison, best_seconds, in_turn
 
 CASES = Path(__file__).parents[1] / "cases"
 YARDSTICK = "import sympy, numpy, hypothesis"
 
 
 def measure():
-    imports = python_seconds("-c", YARDSTICK)
-    for options, allowed in ((["--symbolic-only"], 3), ([], 20)):
-        seconds = python_seconds("-m", "fisym", "verify", *options, repeats=3)
-        yield Comparison(" ".join(["fisym verify", *options]), seconds, YARDSTICK, imports, allowed)
+    targets = {"verify --symbolic-only": 3, "verify --symbolic-only --jobs 1": float("inf"), "verify": 20}
+    commands = [["-m", "fisym", *command.split()] for command in targets]
+    imports, *times = in_turn(["-c", YARDSTICK], *commands, rounds=8)
+    for (command, allowed), seconds in zip(targets.items(), times, strict=True):
+        yield Comparison(f"fisym {command}", seconds, YARDSTICK, imports, allowed)
 
     def seconds_for(table):
         claim = table["statement"], table.get("let"), table.get("define"), table.get("assume", ())

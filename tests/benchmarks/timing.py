@@ -26,6 +26,12 @@ def best_seconds(action, repeats=5):
     return min(times)
 
 
+def in_turn(*commands, rounds):
+    """The best time of each list of Python's arguments. They take turns, as a machine's speed drifts."""
+    times = [[python_seconds(*command, repeats=0) for command in commands] for _ in range(rounds)]
+    return [min(column) for column in zip(*times, strict=True)]
+
+
 def python_seconds(*arguments, repeats=5):
     """The best wall time of a fresh interpreter, with bytecode compiled."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}

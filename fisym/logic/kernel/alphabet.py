@@ -5,11 +5,10 @@ asserts anything by being there. That X·inv(X) = I comes only from a law, which
 """
 
 from collections.abc import Collection, Hashable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 from fisym.logic.kernel.meter import charge
 from fisym.logic.kernel.polynomials import (
@@ -31,8 +30,7 @@ from fisym.logic.terms.operation import Operation, Transposition
 MAX_LETTERS = 50_000
 
 
-@dataclass(frozen=True, slots=True)
-class Letter:
+class Letter(NamedTuple):
     kind: str
     """variable, named, transpose, slot, trace, dimension, or the name of an operator"""
     label: Any

@@ -72,13 +72,17 @@ def frobenius_image() -> Grounds:
     using=_SIGNS,
 )
 def norm_product() -> Grounds:
+    unit = I(C.size[1])
     squares = (
         calc((A @ C).T @ (A @ C))
         .le(
             norm(A) ** 2 * C.T @ C,
             by=[norm_bound(A=A), law("congruence", P=norm(A) ** 2 * I(k) - A.T @ A, A=C)],
         )
-        .le((norm(A) * norm(C)) ** 2 * I(C.size[1]), by=norm_bound(A=C))
+        .le(
+            (norm(A) * norm(C)) ** 2 * unit,
+            by=[norm_bound(A=C), law("scale", c=norm(A) ** 2, P=norm(C) ** 2 * unit - C.T @ C)],
+        )
     )
     return [squares, norm_at_most(A=A @ C, c=norm(A) * norm(C))]
 
