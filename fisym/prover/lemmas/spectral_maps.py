@@ -149,7 +149,7 @@ def eigmin_square() -> Grounds:
 def eigmax_square() -> Grounds:
     most, gap = eigmax(P), eigmax(P) * I(n) - P
     product = show(gap @ P >= 0, by=law("commuting", P=gap, Q=P))
-    slack = [product, law("scale", c=most, P=gap), law("sum", P=gap @ P, Q=most * gap)]
+    slack: Grounds = [product, law("scale", c=most, P=gap), law("sum", P=gap @ P, Q=most * gap)]
     below = calc(P @ P).eq(most**2 * I(n) - gap @ P - most * gap).le(most**2 * I(n), by=slack)
     return [
         show(eigmax(P @ P) <= most**2, by=[below, eigmax_at_most(P=P @ P, c=most**2)]),
