@@ -48,6 +48,10 @@ def test_prose(text, latex):
     assert prose(text) == latex
 
 
+def test_an_option_keeps_both_its_hyphens():
+    assert prose("Pass --effort, as on pages 3--5") == "Pass -{}-effort, as on pages 3--5"
+
+
 def test_prose_tells_a_product_of_the_claims_matrices_from_a_word():
     latex = prose("As if BA or b'x. A model", frozenset("ABbsx"))
     assert latex == r"As if $\mathbf{B}\mathbf{A}$ or $\mathbf{b}^{\top }\mathbf{x}$. A model"

@@ -145,9 +145,14 @@ _LONG_WORD, _LONGEST_FORMULA = 24, 80
 def escape(text: str, *, spaces: str = " ") -> str:
     """Text character for character, in ASCII. A long word may break anywhere."""
     words = unicodedata.normalize("NFC", text).replace("\t", " ").split(" ")
-    return spaces.join(
-        (r"\fisymlast{}" if len(word) > _LONG_WORD else "").join(map(_character, word)) for word in words
-    )
+    return spaces.join(map(_escaped_word, words))
+
+
+def _escaped_word(word: str) -> str:
+    characters = list(map(_character, word))
+    if word.startswith("--") and word[2:3].isalpha():
+        characters[0] = "-{}"  # TeX would set an option's two hyphens as a dash.
+    return (r"\fisymlast{}" if len(word) > _LONG_WORD else "").join(characters)
 
 
 @lru_cache(maxsize=1024)
