@@ -153,6 +153,13 @@ def test_unrotated_factors_are_named_or_too_weak_for_components(report_on):
     np.testing.assert_allclose(rho(fisym.report(pd.DataFrame(weak), orthogonal=True)), expected)
 
 
+def test_partial_least_squares_names_no_extraction_of_factors(report_on):
+    table = "item,F1,F2\n" + lines("{},{},{}", principal_axes(bfi().covariance(), 2), names=bfi().items)
+    assert len(rho(report_on("Unweighted least squares\n" + table, orthogonal=True))) == 2
+    with pytest.raises(fisym.InputError, match="principal components"):
+        report_on("Partial least squares\n" + table, orthogonal=True)
+
+
 @pytest.mark.parametrize("cut", [0.2, 0.3])
 @pytest.mark.parametrize("with_communalities", [False, True])
 def test_a_structure_matrix_with_blanks(cut, with_communalities):

@@ -14,6 +14,7 @@ _COMPONENTS = (
     "composantes",
 )
 _FACTORS = ("principal axis", "principal-axis", "maximum likelihood", "minres", "minimum residual")
+_LEAST_SQUARES = r"(?<!partial[ -])least squares"  # The partial kind gives components.
 _ORTHOGONAL = (
     *("varimax", "quartimax", "equamax", "equimax", "parsimax", "bentlert", "geomint", "orthogonal"),
     *("uncorrelated factors", "unrotated", "no rotation", "'none' rotation", "schmid"),
@@ -59,7 +60,7 @@ def read_wording(lines: list[str]) -> Wording:
         oblique=has(*_OBLIQUE),
         structure=mentions_structure and bool(re.search(_STRUCTURE, text, re.MULTILINE)),
         pattern=has("pattern", "mustermatrix"),
-        factors=has(*_FACTORS, "common factor", "least squares"),
+        factors=has(*_FACTORS, "common factor") or bool(re.search(_LEAST_SQUARES, text)),
         confirmatory=has("confirmatory", "cfa", "fixed at", "fixed to") and cut is None,
         standardized=None if bool(standardized) == bool(unstandardized) else bool(standardized),
         cut=cut,
