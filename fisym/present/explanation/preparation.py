@@ -89,7 +89,9 @@ class Preparation:
         factor = self._algebra.word(letter)
         image = self._sight.tidy(self._algebra.letters[inverse].arguments[0] @ factor)
         path = list(self._router.simplifications(image, rules))
-        end = path[-1][1] if path else image
+        if not path:
+            return []
+        end = path[-1][1]
         if not end.terms or any(word[:1] != letter for word, _ in end.terms):
             return []
         rest = next(stems(self._algebra, end))
@@ -101,13 +103,13 @@ class Preparation:
             return []
         step, value = _step(image, path), self._sight.tidy(value)
         ground = Ground(product - value, (), step.cost + 1, Route(product, value, [], [], 0), inverts=step)
-        return self._rules(ground, product) if path else []
+        return self._rules(ground, product)
 
     def _rules(self, ground: Ground, left: Poly) -> list[Rule]:
         return [rule for rule in self._mover.rules(ground, left) if rule.is_plain]
 
 
 def _step(start: Poly, path: _Path) -> Ground:
-    end = path[-1][1] if path else start
+    end = path[-1][1]
     earlier = sum(used.cost for move, _ in path for used in move.grounds)
     return Ground(start - end, (), len(path) + earlier, Route(start, end, path, [], 0))
