@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from flint import fmpq
+from sympy.polys.matrices.sdm import sdm_irref
 
 from fisym.logic.kernel.polynomials import Coefficient
 from fisym.prover.budget import Budget
@@ -20,22 +21,42 @@ _EXACT_COLUMNS = 60
 
 
 def solve(columns: Sequence[Vector], target: Vector, budget: Budget) -> Solution | None:
-    """Weights with which the columns sum to the target."""
-    pivots: list[tuple[Hashable, Row, Row, int]] = []
+    """Weights with which the columns sum to the target. Earlier columns are preferred."""
+    last = len(columns)
+    budget.spend(2 + last + sum(map(len, columns)) + len(target))
+    rows: dict[Hashable, Row] = defaultdict(dict)
     for index, column in enumerate([*columns, target]):
-        rest, weights = {row: _fast(value) for row, value in column.items()}, {index: fmpq(1)}
-        budget.spend(2 + len(column) + len(pivots) // 32)
-        for row, pivot, pivot_weights, height in pivots:
-            if row in rest:
-                factor = rest[row] / pivot[row]
-                budget.spend(_steps(len(pivot) + len(pivot_weights), height + factor.height_bits()))
-                _subtract(rest, factor, pivot)
-                _subtract(weights, factor, pivot_weights)
-        if rest:
-            pivots.append((next(iter(rest)), rest, weights, max(_height(rest), _height(weights))))
-    if rest:
+        for row, value in column.items():
+            rows[row][index] = _Charged(_fast(value), budget)
+    echelon, pivots, _ = sdm_irref(rows)
+    if last in pivots:
         return None
-    return {index: _fraction(-weight) for index, weight in weights.items() if index < len(columns)}
+    return {pivots[place]: _fraction(row[last].value) for place, row in echelon.items() if last in row}
+
+
+class _Charged:
+    """A rational whose products charge the budget, which can so stop SymPy's elimination midway."""
+
+    __slots__ = ("budget", "value")
+
+    def __init__(self, value: Any, budget: Budget) -> None:
+        self.value, self.budget = value, budget
+
+    def __mul__(self, other: "_Charged") -> "_Charged":
+        self.budget.spend(_steps(1, self.value.height_bits() + other.value.height_bits()))
+        return _Charged(self.value * other.value, self.budget)
+
+    def __sub__(self, other: "_Charged") -> "_Charged":
+        return _Charged(self.value - other.value, self.budget)
+
+    def __neg__(self) -> "_Charged":
+        return _Charged(-self.value, self.budget)
+
+    def __pow__(self, exponent: int) -> "_Charged":
+        return _Charged(self.value**exponent, self.budget)
+
+    def __bool__(self) -> bool:
+        return bool(self.value)
 
 
 def solve_nonnegative(columns: Sequence[Vector], target: Vector, budget: Budget) -> Solution | None:
