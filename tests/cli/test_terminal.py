@@ -102,3 +102,9 @@ def test_a_wide_table_continues_below_with_its_names():
     rows = [("name", "a", "long", "c"), ("x", "10", "2", "3")]
     assert aligned(rows, 14, numbers=True) == ["name   a  long", "x     10     2", "", "name  c", "x     3"]
     assert aligned(rows) == ["name  a   long  c", "x     10  2     3"]
+    assert aligned([]) == []
+
+
+def test_cells_stay_as_typed_and_wide_characters_line_up():
+    rows = [("名前", "007", "None"), ("ξ̂", "1e5", "<b>"), ("[red]", "", "nan")]
+    assert aligned(rows, numbers=True) == ["名前   007  None", "ξ̂      1e5   <b>", "[red]        nan"]

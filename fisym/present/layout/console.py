@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from itertools import islice
 
 _SPELLING = "fisym.spell"
+_GUTTER = 2
 _CONTROLS = {code: "\ufffd" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
 
 
@@ -63,9 +64,8 @@ def columns(text: str) -> int:
     return width(_as_shown(text))
 
 
-def padded(text: str, width: int, *, flush_right: bool = False) -> str:
-    room = " " * (width - columns(text))
-    return room + text if flush_right else text + room
+def padded(text: str, width: int) -> str:
+    return text + " " * (width - columns(text))
 
 
 def aligned(
@@ -75,19 +75,28 @@ def aligned(
 
     With `numbers`, the other columns are flush right.
     """
+    from prettytable import PrettyTable
+
     widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for panel in _panels(widths, width, names) if rows else ():
+        table = PrettyTable(header=False, border=False, padding_width=0, right_padding_width=_GUTTER)
+        for k in panel:
+            table.add_column(
+                str(k), [_as_shown(row[k]) for row in rows], "r" if numbers and k >= names else "l"
+            )
+        lines += ["", *map(str.rstrip, table.get_string().split("\n"))]
+    return lines[1:]
+
+
+def _panels(widths: Sequence[int], room: float, names: int) -> list[list[int]]:
+    """The columns of each panel: those of the names, and as many more as fit, but at least one."""
     panels = [list(range(len(widths))[:names])]
     for column in range(names, len(widths)):
-        if len(panels[-1]) > names and sum(widths[k] + 2 for k in panels[-1]) + widths[column] > width:
+        if len(panels[-1]) > names and sum(widths[k] + _GUTTER for k in panels[-1]) + widths[column] > room:
             panels.append(panels[0][:names])
         panels[-1].append(column)
-    lines = []
-    for panel in panels:
-        cells = (
-            [padded(row[k], widths[k], flush_right=numbers and k >= names) for k in panel] for row in rows
-        )
-        lines += ["", *("  ".join(row).rstrip() for row in cells)]
-    return lines[1:]
+    return panels
 
 
 def clipped(text: str, width: int) -> str:
