@@ -7,6 +7,7 @@ from itertools import product as tuples
 from operator import add, matmul
 from typing import Protocol
 
+from fisym.graphs import reached
 from fisym.logic.kernel.alphabet import Letter, spelling
 from fisym.logic.kernel.polynomials import Coefficient, Poly, identity, number
 from fisym.logic.kernel.theorems import Fact, Theorem
@@ -246,12 +247,4 @@ def split_by_sign(poly: Poly) -> tuple[Poly, Poly]:
 
 def below(facts: Iterable[Fact], descend: Callable[[Fact], bool] = lambda fact: True) -> Iterator[Fact]:
     """Each fact of the certificates once, premises in order."""
-    seen: set[Fact] = set()
-    pending = list(facts)[::-1]
-    while pending:
-        fact = pending.pop()
-        if fact not in seen:
-            seen.add(fact)
-            yield fact
-            if descend(fact):
-                pending += reversed(fact.premises)
+    return reached(facts, lambda fact: fact.premises if descend(fact) else ())

@@ -26,7 +26,7 @@ def require_plain_meaning(setting: Setting, content: Sequence[Any]) -> None:
         for limit in (h for h in (*setting.hypotheses, *assumptions) if isinstance(h, Tends)):
             raise InputError(f"A limit cannot be a hypothesis, as {limit} is. Make its function the driver.")
     meanings: dict[str, Hashable] = {}
-    for term in _terms(written):
+    for term in terms_in(written):
         if term.is_random or isinstance(term, Statistic):
             _require_fixed_parts(term)
         elif type(term) is Gradient:
@@ -51,16 +51,6 @@ def _stated(
             seen.add(item)
             yield item.assumptions.hypotheses, [step.relation for step in item.steps]
             yield from _stated([ground for step in item.steps for ground in step.by], seen)
-
-
-def _terms(relations: Sequence[Relation]) -> Iterable[Term]:
-    seen: dict[Term, None] = {}
-    pending = [side for relation in reversed(relations) for side in reversed(relation.operands)]
-    while pending:
-        if (term := pending.pop()) not in seen:
-            seen[term] = None
-            pending += term.operands
-    return seen
 
 
 def _names(term: Term) -> Iterator[tuple[str, Hashable]]:

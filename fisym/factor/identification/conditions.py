@@ -62,7 +62,7 @@ def restrictions(structure: Structure) -> Restrictions:
         paths=paths,
         # GL(m) reaches every Φ, and the A that keep one Φ have m(m − 1)/2 dimensions.
         dimension=pairs + len(set().union(*unknowns)) if is_count else None,
-        zero_loadings=int(indicators * len(np.unique(structure.columns[loadings])) - loadings.sum()),
+        zero_loadings=int(indicators * len(set(structure.columns[loadings].tolist())) - loadings.sum()),
         other_loadings=int(loadings.sum() - loadings[structure.free].sum()),
     )
 

@@ -9,7 +9,7 @@ from fisym.factor.identification.admissible import admissible_points
 from fisym.factor.identification.linear import Linear, eliminate
 from fisym.factor.identification.modular import Point
 from fisym.factor.identification.semidefinite import largest_margin
-from fisym.factor.identification.structure import Structure, components
+from fisym.factor.identification.structure import Structure, blocks_of
 from fisym.factor.identification.variables import ONE
 
 _TOLERANCE = 1e-6
@@ -110,7 +110,7 @@ def _blocks(structure: Structure) -> Iterator[list[int]]:
     doubtful = structure.arrows_and_covariances(restricted & ~positive)[1].any(axis=0)
     kept = np.intersect1d(np.flatnonzero(doubtful), structure.rows[restricted & structure.variance])
     linked = structure.arrows_and_covariances(structure.nonzero)[1][np.ix_(kept, kept)]
-    for group in components(linked):
+    for group in blocks_of(linked):
         # Of a larger block, overlapping parts are tested.
         for start in range(0, max(1, len(group) - _LARGEST_BLOCK // 2), _LARGEST_BLOCK // 2):
             yield kept[group[start : start + _LARGEST_BLOCK]].tolist()

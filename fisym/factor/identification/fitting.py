@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from fisym.factor.identification.structure import Array, Structure, components
+from fisym.factor.identification.structure import Array, Structure, blocks_of
 
 DIGITS = 30
 _KEPT_DECIMALS = 36
@@ -101,13 +103,12 @@ class Fitting:
                 return False
         _, paths, disturbances, errors = structure.matrices(self.values(theta))
         pattern, varying = structure.pattern, structure.varying
-        for matrix, possible, free in (
-            (disturbances, pattern.disturbances, varying.disturbances),
-            (errors, pattern.errors, varying.errors),
+        for matrix, free, blocks in zip(
+            (disturbances, errors), (varying.disturbances, varying.errors), self._blocks, strict=True
         ):
-            for group in components(possible):
-                block = np.ix_(group, group)
-                if _least_correlation_eigenvalue(matrix[block]) < (_MARGIN if free[block].any() else -1e-13):
+            for block in blocks:
+                least = np.where(free[block].any(axis=(1, 2)), _MARGIN, -1e-13)
+                if (_least_correlation_eigenvalues(matrix[block]) < least).any():
                     return False
         if paths.any() and np.linalg.cond(np.eye(structure.m) - paths) > 1e8:
             return False
@@ -116,7 +117,15 @@ class Fitting:
         doubtful = errors.diagonal() <= 1e-6 * sigma.diagonal()
         if (varying.errors != pattern.errors).any() or errors.diagonal()[doubtful].any():
             doubtful[:] = True
-        return not doubtful.any() or _least_correlation_eigenvalue(sigma[np.ix_(doubtful, doubtful)]) > 1e-9
+        return not doubtful.any() or bool(
+            _least_correlation_eigenvalues(sigma[np.ix_(doubtful, doubtful)]) > 1e-9
+        )
+
+    @cached_property
+    def _blocks(self) -> list[list[tuple[Array, Array]]]:
+        """For Z and for Ψ, the indices that pick its diagonal blocks, as one stack for each order."""
+        pattern = self.structure.pattern
+        return [_stacked(blocks_of(possible)) for possible in (pattern.disturbances, pattern.errors)]
 
     def sharpen(self, exact: Sequence[Fraction], rough: Array) -> tuple[list[Fraction], bool] | None:
         """Parameters near `rough` with the Σ of `exact` to DIGITS digits, and whether it is exactly so."""
@@ -172,9 +181,14 @@ def _bordered(matrix: Array, columns: Array) -> Array:
     return np.vstack([np.hstack([matrix, side]), np.hstack([side.T, columns.T @ side])])
 
 
-def _least_correlation_eigenvalue(covariances: Array) -> float:
-    variances = covariances.diagonal()
-    if variances.min() < 0:
-        return -1
+def _stacked(blocks: list[list[int]]) -> list[tuple[Array, Array]]:
+    stacks = [np.array(list(alike)) for _, alike in groupby(sorted(blocks, key=len), len)]
+    return [(stack[:, :, None], stack[:, None, :]) for stack in stacks]
+
+
+def _least_correlation_eigenvalues(covariances: Array) -> Array:
+    """Of each matrix in a stack. It is −1 for one with a negative variance."""
+    variances = covariances.diagonal(axis1=-2, axis2=-1)
     scales = np.sqrt(np.where(variances > 1e-9, variances, 1))
-    return float(np.linalg.eigvalsh(covariances / scales / scales[:, None])[0])
+    least = np.linalg.eigvalsh(covariances / scales[..., None, :] / scales[..., :, None])[..., 0]
+    return np.where(variances.min(axis=-1) < 0, -1, least)

@@ -15,7 +15,7 @@ from itertools import islice
 import numpy as np
 
 from fisym.factor.identification.modular import Field, Point
-from fisym.factor.identification.structure import Array, Structure, components
+from fisym.factor.identification.structure import Array, Structure, blocks_of
 from fisym.factor.identification.transformations import scaling_exponents, sign_changes
 
 THREE_INDICATORS = "the three-indicator rule"
@@ -64,7 +64,7 @@ class Layer:
         if not self.has_full_rank():
             return False
         settled, rows = np.zeros(len(self.phi), bool), np.ones(len(self.phi), bool)
-        groups = components(self.related)
+        groups = blocks_of(self.related)
         while not settled.all():
             loadings = self.loadings[:, rows]
             for k in np.flatnonzero(~settled):

@@ -16,6 +16,7 @@ import numpy as np
 from fisym.factor.identification.linear import CONSTANT, Linear, is_constant, substitute
 from fisym.factor.identification.variables import Array as Array
 from fisym.factor.identification.variables import Variables, in_group
+from fisym.graphs import components
 
 
 @dataclass(frozen=True)
@@ -149,20 +150,6 @@ class Structure:
         return self.rows[entries], self.columns[entries] + self.m * self.directed[entries]
 
 
-def components(linked: Array) -> list[Array]:
-    """The connected components of a symmetric Boolean matrix.
-
-    SciPy's take as long to import as the whole command takes to run.
-    """
-    unseen = np.ones(len(linked), bool)
-    found = []
-    for seed in range(len(linked)):
-        members = [seed] if unseen[seed] else []
-        unseen[seed] = False
-        for member in members:
-            neighbours = np.flatnonzero(linked[member] & unseen)
-            unseen[neighbours] = False
-            members.extend(neighbours.tolist())
-        if members:
-            found.append(np.array(members))
-    return found
+def blocks_of(linked: Array) -> list[list[int]]:
+    """The places of each diagonal block of a symmetric Boolean matrix, whatever the order of its rows."""
+    return components(range(len(linked)), np.argwhere(np.triu(linked, 1)).tolist())

@@ -16,6 +16,7 @@ from fisym.factor.model.linalg import Array, least_eigenvalue_sign, quadratic_ro
 from fisym.factor.model.parameters import Parameters
 from fisym.factor.model.paths import Paths
 from fisym.factor.model.psi import as_matrix, compact, uniquenesses_of
+from fisym.graphs import connected_to
 
 _MOST_ROUNDS = 100
 """Each round settles the residual variances one step further along the paths."""
@@ -63,17 +64,8 @@ def reduce_paths(paths: Paths) -> Reduced:
 
 def _core(paths: Paths, items: list[str]) -> dict[str, int]:
     """The place of each variable of the core, with the factors first."""
-    members = {*paths.factors, *(cause for _, cause in paths.effects)}
-    partners: dict[str, list[str]] = {}
-    for (first, second), value in paths.covariances.items():
-        if value:
-            partners.setdefault(first, []).append(second)
-            partners.setdefault(second, []).append(first)
-    pending = list(members)
-    while pending:
-        joining = set(partners.get(pending.pop(), ())) - members
-        members |= joining
-        pending += joining
+    covariances = [pair for pair, value in paths.covariances.items() if value]
+    members = connected_to([*paths.factors, *(cause for _, cause in paths.effects)], covariances)
     observed = [name for name in items if name in members]
     if observed:
         require_room_for_full_psi(len(items))

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import reduce
 from operator import add
 
+from fisym.graphs import reached
 from fisym.instances.models.contents import Contents, is_equation
 from fisym.logic.operators.pseudoinverse import Pseudoinverse
 from fisym.logic.terms import nodes
@@ -37,13 +38,7 @@ def add_definitions(recipes: Recipes, hypotheses: Sequence[Relation], restricted
 
 def behind(term: Term, recipes: Mapping[Variable, Term]) -> set[Variable]:
     """The term's variables, and those of their recipes."""
-    reached: set[Variable] = set()
-    pending = list(term.variables)
-    while pending:
-        if (variable := pending.pop()) not in reached:
-            reached.add(variable)
-            pending += recipes[variable].variables if variable in recipes else ()
-    return reached
+    return set(reached(term.variables, lambda known: recipes[known].variables if known in recipes else ()))
 
 
 def _solutions(equation: Comparison, hypotheses: Collection[Relation]) -> Iterator[tuple[Variable, Term]]:

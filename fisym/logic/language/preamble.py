@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from fisym.errors import InputError
+from fisym.graphs import reached
 from fisym.logic.language.declarations import Declaration, read_declaration
 from fisym.logic.language.expressions import names_in
 from fisym.logic.language.names import new_name, parse
@@ -59,13 +60,13 @@ class Preamble:
 
     def _reached(self, formulas: Iterable[Formula]) -> tuple[set[str], set[str]]:
         """As `names_in`, through the definitions."""
-        names, sizes = names_in(formulas)
-        opened: set[str] = set()
-        while more := (names & self.definitions.keys()) - opened:
-            opened |= more
-            inner, inner_sizes = names_in(self.definitions[name] for name in more)
-            names, sizes = names | inner, sizes | inner_sizes
-        return names, sizes
+        formulas, definitions = list(formulas), self.definitions
+
+        def defined_in(formula: Formula) -> set[str]:
+            return names_in([formula])[0] & definitions.keys()
+
+        opened = reached(set().union(*map(defined_in, formulas)), lambda name: defined_in(definitions[name]))
+        return names_in([*formulas, *(definitions[name] for name in opened)])
 
     def _mentions(self, formulas: Iterable[Formula]) -> Mentions:
         names, sizes = self._reached(formulas)

@@ -12,6 +12,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import pairwise
 
+from fisym.graphs import reached
 from fisym.logic.kernel.alphabet import spelling
 from fisym.logic.kernel.polynomials import Coefficient, Poly, Terms, collect, identity, merge, number
 from fisym.logic.kernel.theorems import Fact
@@ -161,13 +162,12 @@ class Sight:
 
     def letters_behind(self, polys: Iterable[Poly]) -> list[str]:
         """Those inside operators, and those behind names too."""
-        found: set[str] = set()
-        pending = set().union(*map(self.letters_in, polys))
-        while pending:
-            found.add(character := pending.pop())
-            if self._letters[character].kind in ("named", "transpose"):
-                pending |= self.letters_in(self._letters[character].arguments[0]) - found
-        return sorted(found)
+
+        def behind(character: str) -> Iterable[str]:
+            letter = self._letters[character]
+            return self.letters_in(letter.arguments[0]) if letter.kind in ("named", "transpose") else ()
+
+        return sorted(reached(set().union(*map(self.letters_in, polys)), behind))
 
     def arguments(self, character: str) -> tuple[Poly, ...]:
         letter = self._letters[character]

@@ -1,11 +1,12 @@
 """A driver that cannot move makes any limit true. So a proof needs a family along which it does move."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from fisym.errors import InputError
+from fisym.graphs import reached
 from fisym.instances.families import Found, likely_sequences
 from fisym.logic.kernel.limits import Squeeze
 from fisym.logic.kernel.theorems import Fact
@@ -100,7 +101,9 @@ def confirmed_sequence(
 def _bearing_on(driver: Term, ties: Sequence[Node]) -> set[Node]:
     """The hypotheses and fixed names that share a name with the driver, or with one that does."""
     names = {tie: set(names_in([tie])) for tie in ties}
-    reached = set(names_in([driver]))
-    while more := [own for own in names.values() if own & reached and own - reached]:
-        reached = reached.union(*more)
-    return {tie for tie, own in names.items() if own & reached}
+
+    def beside(name: Term) -> Iterator[Term]:
+        return (other for own in names.values() if name in own for other in own)
+
+    tied = set(reached(names_in([driver]), beside))
+    return {tie for tie, own in names.items() if own & tied}

@@ -13,6 +13,7 @@ from fisym.factor.identification.lavaan.ties import label_rows, shared_values
 from fisym.factor.identification.linear import Linear, constant
 from fisym.factor.identification.structure import Entry, Structure
 from fisym.factor.identification.variables import ONE, Variables
+from fisym.graphs import connected_to
 
 
 class Model(NamedTuple):
@@ -92,17 +93,9 @@ def _entry(row: Row, variables: Variables, value: Linear, position: int) -> Entr
 
 def _proxied(rows: list[Row], roles: Roles) -> tuple[str, ...]:
     """The observed variables that are more than indicators, or that covary with such a one or a factor."""
-    partners: dict[str, list[str]] = {}
-    for row in rows:
-        if row.operator == "~~" and not row.group:
-            partners.setdefault(row.left, []).append(row.right)
-            partners.setdefault(row.right, []).append(row.left)
-    latent = {*roles.factors, *roles.predictors, *(roles.outcomes.keys() - roles.indicators.keys())}
-    waiting = list(latent)
-    while waiting:
-        found = set(partners.get(waiting.pop(), ())) - latent
-        latent |= found
-        waiting += found
+    covariances = [(row.left, row.right) for row in rows if row.operator == "~~" and not row.group]
+    structural = {*roles.factors, *roles.predictors, *(roles.outcomes.keys() - roles.indicators.keys())}
+    latent = connected_to(structural, covariances)
     return tuple(name for name in roles.items if name in latent)
 
 
