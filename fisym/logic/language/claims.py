@@ -1,15 +1,17 @@
 """Reads a whole claim: its declarations, definitions, assumptions and statement."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
+from itertools import count
 
 from fisym.errors import InputError
 from fisym.logic.language import ready
 from fisym.logic.language.expressions import Translator, names_in
 from fisym.logic.language.names import parse
 from fisym.logic.language.preamble import Preamble, read_preamble, within
+from fisym.logic.language.relevance import mentions
 from fisym.logic.operators.inverse import Inverse
 from fisym.logic.operators.root import Root
 from fisym.logic.syntax import Formula
@@ -50,14 +52,42 @@ def read_claim(
         return _statement(preamble, conclusion, suite)
 
     def within_suite(widely: bool) -> Statement:
-        return _statement(preamble.within(suite, conclusion, widely), conclusion, suite)
+        joined, apart = preamble.within(suite, conclusion, widely)
+        if apart == _NO_PREAMBLE:
+            return _statement(joined, conclusion, suite)
+        others = _read_apart(apart, suite, preamble.names, preamble.sizes | names_in([conclusion])[1])
+        # The claim may use their dimensions as numbers, as it may those of the suite's declarations.
+        counts = mentions(others).sizes & names_in([conclusion, *joined.formulas])[0] - joined.names
+        read = _statement(joined, conclusion, suite, counts)
+        return replace(read, setting=given(read.setting, *others))
 
     return replace(within_suite(False), widened=lambda: within_suite(True).setting.hypotheses)
 
 
-def _statement(preamble: Preamble, conclusion: Formula, suite: Preamble) -> Statement:
-    scope, hypotheses = _variables(preamble, conclusion, suite)
+def _statement(
+    preamble: Preamble, conclusion: Formula, suite: Preamble, counts: Set[str] = frozenset()
+) -> Statement:
+    used, sizes = names_in([conclusion])
+    translator, setting = _setting(preamble, suite, used, sizes | counts)
+    return Statement(setting, translator(conclusion).links())
 
+
+def _read_apart(apart: Preamble, suite: Preamble, names: Set[str], sizes: Set[str]) -> list[Relation]:
+    """A suite's hypotheses, for a claim with these sizes, and with these names for things of its own."""
+    hypotheses = _setting(apart, suite, set(), sizes, hidden=names)[1].hypotheses
+    in_use = names | sizes | suite.names | suite.sizes
+    renamed = {
+        dimension(name): dimension(next(new for k in count() if (new := f"{name}_{k}") not in in_use))
+        for name in names & (apart.sizes | suite.sizes | ready.SIZES)
+    }
+    return [hypothesis.xreplace(renamed) for hypothesis in hypotheses]
+
+
+def _setting(
+    preamble: Preamble, suite: Preamble, used: Set[str], sizes: Set[str], hidden: Set[str] = frozenset()
+) -> tuple[Callable[[Formula], Translator], Setting]:
+    """A reader for a statement that has these terms and sizes, and the hypotheses."""
+    scope, hypotheses = _variables(preamble, suite, used, sizes, hidden)
     advice = ready.advice({*preamble.lets, *suite.lets})
     lengths: dict[Term, int] = {}
     for name in _in_order(preamble.definitions):
@@ -67,25 +97,29 @@ def _statement(preamble: Preamble, conclusion: Formula, suite: Preamble) -> Stat
     for premise in preamble.premises:
         with within("an assumption"):
             hypotheses += Translator(premise, scope, advice).hypotheses()
-    return Statement(given(*hypotheses), Translator(conclusion, scope, advice).links())
+    return lambda formula: Translator(formula, scope, advice), given(*hypotheses)
 
 
 def _variables(
-    preamble: Preamble, conclusion: Formula, suite: Preamble
+    preamble: Preamble, suite: Preamble, used: Set[str], sizes: Set[str], hidden: Set[str]
 ) -> tuple[dict[str, Term], list[Relation | Setting]]:
-    """The meaning of each name that has no definition, and the hypotheses that come with those names."""
+    """The meaning of each name that has no definition, and the hypotheses that come with those names.
+
+    The ready model leaves out the `hidden` names.
+    """
     scope: dict[str, Term] = {}
     hypotheses: list[Relation | Setting] = []
     for name, declaration in preamble.lets.items():
         with within(f"the declaration of {name}"):
             scope[name], properties = declaration.of(name)
         hypotheses += properties
-    used, sizes = names_in([conclusion, *preamble.formulas])
-    sizes |= preamble.sizes | (used & suite.sizes) - preamble.names
+    used = used | names_in(preamble.formulas)[0]
+    sizes = sizes | preamble.sizes | (used & suite.sizes) - preamble.names
     wanted = used - preamble.names - sizes
     declared = preamble.lets.keys() | (suite.lets.keys() & ready.PARAMETERS)
     if ready.applies(declared, wanted, sizes - suite.sizes):
-        names, setting = ready.ready_model(preamble.names | sizes - ready.PARAMETERS, wanted)
+        ready.require_no_definition_of_a_parameter(preamble.names)
+        names, setting = ready.ready_model(preamble.names | hidden | sizes - ready.PARAMETERS, wanted)
         scope |= names
         sizes |= ready.SIZES
         hypotheses.insert(0, setting)

@@ -1,6 +1,6 @@
 """The `let`, `define` and `assume` of a claim or of a whole suite, parsed but not yet terms."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,12 +10,15 @@ from fisym.graphs import reached
 from fisym.logic.language.declarations import Declaration, read_declaration
 from fisym.logic.language.expressions import names_in
 from fisym.logic.language.names import new_name, parse
-from fisym.logic.language.ready import SIZES, VARIABLES, ready_names
+from fisym.logic.language.ready import SIZES, ready_names, rests_on
 from fisym.logic.language.relevance import Mentions, bearing_on
 from fisym.logic.syntax import Formula
 
 MAX_PARTS = 200
 MAX_TOTAL_LENGTH = 50_000
+
+# Counts as a variable of each formula in the model's names, since its hypotheses tie them all together.
+_READY_MODEL = "the ready model"
 
 
 @dataclass(frozen=True)
@@ -37,25 +40,40 @@ class Preamble:
         """The names that stand for dimensions."""
         return names_in(self.formulas)[1].union(*(let.sizes for let in self.lets.values()))
 
-    def within(self, suite: "Preamble", statement: Formula, widely: bool) -> "Preamble":
-        """With as much of the suite's preamble as the claim uses. The claim's own names win."""
+    def within(self, suite: "Preamble", statement: Formula, widely: bool) -> tuple["Preamble", "Preamble"]:
+        """With as much of the suite's preamble as the claim uses. The claim's own names win.
+
+        The second part is to be read apart from the claim's names, which would take its meaning away.
+        """
         own = self.names | self.sizes | names_in([statement])[1]
         whole = Preamble(
             {name: let for name, let in suite.lets.items() if name not in own} | self.lets,
             {name: body for name, body in suite.definitions.items() if name not in own} | self.definitions,
         )
         written = [statement, *self.formulas]
-        ranked = [name for name, let in whole.lets.items() if let.orders_its_sizes]
-        hypotheses = [whole._mentions([premise]) for premise in suite.premises]
-        hypotheses += [Mentions(frozenset([name]), frozenset(whole.lets[name].sizes)) for name in ranked]
-        places, count = bearing_on(whole._mentions(written), hypotheses, widely), len(suite.premises)
-        premises = [suite.premises[place] for place in places if place < count]
-        used = whole._reached([*written, *premises])[0] | self.names
-        used |= {ranked[place - count] for place in places if place >= count}
+        claim = whole._mentions(written, own)
+        ranked = {name: let for name, let in whole.lets.items() if let.orders_its_sizes}
+        offered = [Preamble(premises=(premise,)) for premise in suite.premises]
+        offered += [Preamble({name: let}) for name, let in ranked.items()]
+        mentions = [whole._mentions([premise], own) for premise in suite.premises]
+        mentions += [Mentions(frozenset([name]), frozenset(let.sizes)) for name, let in ranked.items()]
+        joined: list[Preamble] = []
+        apart: list[Preamble] = []
+        for place in bearing_on(claim, mentions, widely):
+            part, (variables, sizes, *_) = offered[place], mentions[place]
+            is_about_own_names = self.names & (whole._reached(part.premises)[0] | variables)
+            has_other_setting = _READY_MODEL in variables - claim.variables or sizes & self.names
+            (apart if has_other_setting and not is_about_own_names else joined).append(part)
+        return whole._needed_by([*joined, self], statement), whole._needed_by(apart)
+
+    def _needed_by(self, parts: Sequence["Preamble"], *statements: Formula) -> "Preamble":
+        """The parts as one, with the declarations and definitions that they and the statements rest on."""
+        used = self._reached([*statements, *(formula for part in parts for formula in part.formulas)])[0]
+        used.update(*(part.names for part in parts))
         return Preamble(
-            {name: let for name, let in whole.lets.items() if name in used},
-            {name: body for name, body in whole.definitions.items() if name in used},
-            (*premises, *self.premises),
+            {name: let for name, let in self.lets.items() if name in used},
+            {name: body for name, body in self.definitions.items() if name in used},
+            tuple(premise for part in parts for premise in part.premises),
         )
 
     def _reached(self, formulas: Iterable[Formula]) -> tuple[set[str], set[str]]:
@@ -68,7 +86,7 @@ class Preamble:
         opened = reached(set().union(*map(defined_in, formulas)), lambda name: defined_in(definitions[name]))
         return names_in([*formulas, *(definitions[name] for name in opened)])
 
-    def _mentions(self, formulas: Iterable[Formula]) -> Mentions:
+    def _mentions(self, formulas: Iterable[Formula], taken: Set[str]) -> Mentions:
         names, sizes = self._reached(formulas)
         variables: set[str] = set()
         counts: set[str] = set()
@@ -76,8 +94,8 @@ class Preamble:
             if name in self.lets:
                 variables.add(name)
                 sizes |= self.lets[name].sizes
-            elif name in ready_names() and name not in self.sizes:
-                variables |= VARIABLES  # The model's own hypotheses tie them all together.
+            elif name in ready_names() and name not in self.sizes and name not in taken:
+                variables |= {_READY_MODEL, *rests_on(name)}
                 sizes |= SIZES
             else:
                 counts.add(name)

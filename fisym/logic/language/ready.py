@@ -13,7 +13,7 @@ from fisym.logic.terms.vocabulary import cov, inv, size
 
 PARAMETERS = frozenset({"Lambda", "Phi", "Psi", "Sigma"})
 SIZES = frozenset({"p", "m"})
-VARIABLES = frozenset({"Lambda", "Phi", "Psi", "xi", "epsilon"})
+_VARIABLES = frozenset({"Lambda", "Phi", "Psi", "xi", "epsilon"})
 _RANDOM = frozenset({"x", "xi", "epsilon", "xi_hat"})
 _DERIVED = frozenset({"J", "W", "P", "V", "Gamma"}) | _RANDOM
 
@@ -32,17 +32,25 @@ def applies(declared: Set[str], wanted: Set[str], sizes: Set[str]) -> bool:
     return bool(wanted & PARAMETERS or (wanted & _DERIVED and (wanted | sizes) & SIZES))
 
 
-def ready_model(taken: Set[str], wanted: Set[str]) -> tuple[dict[str, Term], Setting]:
-    """The names that the claim has not `taken` for itself, and the hypotheses for those that it uses."""
-    if fixed := taken & {"Lambda", "Phi", "Psi"}:
+def require_no_definition_of_a_parameter(defined: Set[str]) -> None:
+    if fixed := defined & {"Lambda", "Phi", "Psi"}:
         name = min(fixed)
         raise InputError(
             f"{name} belongs to the factor model, so define cannot replace it. "
             f"Assume {name} == ... instead, or declare the whole model with let."
         )
-    postulates = [h for h in POSTULATES.hypotheses if wanted & _RANDOM and _is_free_of(taken, h)]
-    setting = given(_HYPOTHESES, *postulates)
+
+
+def ready_model(taken: Set[str], wanted: Set[str]) -> tuple[dict[str, Term], Setting]:
+    """The names that the claim has not `taken` for itself, and the hypotheses for those that it uses."""
+    hypotheses = given(_HYPOTHESES, POSTULATES) if wanted & _RANDOM else _HYPOTHESES
+    setting = given(*(h for h in hypotheses.hypotheses if _is_free_of(taken, h)))
     return ready_names(frozenset(taken & (PARAMETERS | _DERIVED))), setting
+
+
+def rests_on(name: str) -> Set[str]:
+    """The model's variables without which one of its names has no meaning."""
+    return _VARIABLES if name in _RANDOM else {variable.name for variable in ready_names()[name].variables}
 
 
 @lru_cache(maxsize=64)
