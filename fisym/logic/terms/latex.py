@@ -44,6 +44,7 @@ _UNBROKEN = 36
 class LatexWriter(Writer):
     minus = "-"
     comma = ", "
+    times = r" \times "
     transposed = r"^{\top}"
     inverse_transposed = r"^{-\top}"
     all_columns = r"\cdot"

@@ -26,6 +26,7 @@ def _joined(words: Sequence[str]) -> str:
 class TextWriter(Writer):
     minus = "−"
     comma = ", "
+    times = "×"
     transposed = "'"
     inverse_transposed = "⁻ᵀ"
     all_columns = "·"

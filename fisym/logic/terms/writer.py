@@ -13,10 +13,12 @@ from typing import NamedTuple, Self
 
 from fisym.logic.operators import norms
 from fisym.logic.operators.determinant import Determinant
+from fisym.logic.operators.gradient import Gradient
 from fisym.logic.operators.inverse import Inverse
 from fisym.logic.operators.ones import Ones
 from fisym.logic.operators.root import Root
 from fisym.logic.terms import nodes, notation
+from fisym.logic.terms.ambiguities import names_like_entries, numbered_entry, zeros_of_hidden_size
 from fisym.logic.terms.base import Node, terms_in
 from fisym.logic.terms.dimensions import ONE, Dim, factors, summands
 from fisym.logic.terms.names import Name, read_name
@@ -62,6 +64,7 @@ class Writer(ABC):
 
     minus: str
     comma: str
+    times: str
     all_columns: str
     transposed: str
     inverse_transposed: str
@@ -73,6 +76,7 @@ class Writer(ABC):
     _dotted = False
     _indices: Mapping[Term, str] = MappingProxyType({})
     _verbatim: frozenset[str] = frozenset()
+    _sized: frozenset[Term] = frozenset()
 
     def within(self, context: Iterable[Node]) -> Self:
         """A writer that keeps the names in these formulas apart, in the same way in each of them."""
@@ -89,7 +93,8 @@ class Writer(ABC):
         counts = Counter(looks.values())
         counts.update({self._term(t).text for t in terms if isinstance(t, nodes.Identity)})
         counts.update({self._term(t).text for t in terms if isinstance(t, Operation) and not t.operands})
-        writer._verbatim = frozenset(name for name, look in looks.items() if counts[look] > 1)
+        alike = [name for name, look in looks.items() if counts[look] > 1]
+        writer._verbatim = frozenset([*alike, *names_like_entries(terms)])
         # Beside a name such as WT, the product of W and T needs its dot.
         stems = {writer._read(name).stem for name, term in symbols.items() if type(term) is not Coordinate}
         writer._dotted = any(_is_spelled_by(stem, stems - {stem}) for stem in stems)
@@ -99,10 +104,16 @@ class Writer(ABC):
     def write(self, node: Node) -> str:
         if not self._settled:
             return self.within([node]).write(node)
+        writer = self
+        if hidden := zeros_of_hidden_size(node):
+            writer = copy(self)
+            writer._sized = hidden
         if isinstance(node, Term):
-            return self._term(node).text
-        operands = [self._term(operand).text for operand in node.operands]
+            return writer._term(node).text
+        operands = [writer._term(operand).text for operand in node.operands]
         if isinstance(node, Comparison):
+            if type(node.right) is nodes.Zero:
+                operands[1] = self._term(node.right).text
             return f"{operands[0]} {self.sign(node)} {operands[1]}"
         if isinstance(node, Tends):
             return self._tends(node, operands)
@@ -168,7 +179,7 @@ class Writer(ABC):
             case nodes.Identity():
                 return self._lowered(self._name(Name("I"), bold=True), [self.dimension(term.size[0])])
             case nodes.Zero():
-                return Written(self._name(Name("0"), bold=True).text, Level.ATOM, Gap.DOT, Gap.DOT)
+                return self._zero(term)
             case nodes.Sum():
                 return self._sum([self._summand(t, first=not place) for place, t in enumerate(operands)])
             case nodes.Negative():
@@ -206,13 +217,22 @@ class Writer(ABC):
                 return self._notation(term)
         raise TypeError(f"Cannot write a {type(term).__name__}.")
 
+    def _zero(self, term: Term) -> Written:
+        zero = Written(self._name(Name("0"), bold=True).text, Level.ATOM, Gap.DOT, Gap.DOT)
+        if term not in self._sized:
+            return zero
+        if term.is_random:
+            return self._lowered(zero, [self.dimension(term.size[0])])
+        sides = [self._at(Level.PRODUCT, self._size(side)).text for side in term.size]
+        return self._lowered(zero, [self.times.join(sides)])
+
     def _cell(self, term: Term) -> str:
         return self._term(term).text
 
     def _notation(self, term: notation.Notation) -> Written:
         if isinstance(term, notation.Size):
             return self._size(term.args[0])
-        if numbered := _numbered_entry(term):
+        if numbered := numbered_entry(term):
             matrix, *places = numbered
             entry = self._lowered(self._at(Level.ATOM, self._term(matrix)), list(map(str, places)))
             return entry._replace(level=Level.RAISED)
@@ -338,8 +358,8 @@ class Writer(ABC):
         if _BARS.fullmatch(template):
             return Written(_ARGUMENT.sub(argument, template), Level.LOWERED, Gap.SPACE, Gap.SPACE)
         if plain := _PLAIN_CALL.fullmatch(template):
-            texts = [self._term(term).text for term in arguments]
-            name, inside = (_ARGUMENT.sub(lambda at: texts[int(at[1]) - 1], part) for part in plain.groups())
+            name = _ARGUMENT.sub(argument, plain[1])
+            inside = _ARGUMENT.sub(lambda at: self._term(arguments[int(at[1]) - 1]).text, plain[2])
             return Written(name + self._brackets(inside), Level.ATOM, Gap.SPACE, Gap.NONE)
         return Written(_ARGUMENT.sub(argument, template), level, Gap.SPACE, Gap.NONE)
 
@@ -386,8 +406,12 @@ def _is_spelled_by(word: str, names: set[str]) -> bool:
 
 
 def _as_call(written: Written, term: Term) -> Written:
-    """tr(AB)² has two readings in the literature, so such a call takes brackets under a power."""
-    is_bare = term.shape or len(term.operands) != 1 or _is_one_symbol(term.operands[0])
+    """tr(AB)² has two readings in the literature, so such a call takes brackets under a power.
+
+    So does any gradient, since ∇(f)² could be that of a square.
+    """
+    is_plain = term.shape or len(term.operands) != 1 or _is_one_symbol(term.operands[0])
+    is_bare = is_plain and type(term) is not Gradient
     if written.level is not Level.ATOM or is_bare or type(term) is Determinant:
         return written
     return written._replace(level=Level.RAISED)
@@ -407,23 +431,3 @@ _BARS = re.compile(r"(‖|\\lVert )#1(‖|\\rVert)_\S+")
 _PLAIN_CALL = re.compile(r"([^\s()]*)\((#1(?:, #2)?)\)")
 # A name and one bracketed list of arguments, such as cos(#1).
 _FUNCTION = re.compile(r"[^\s()+−\-/#]*\(([^()]|\([^()]*\))*\)")
-
-
-def _numbered_entry(term: Term) -> tuple[Term, int, int] | None:
-    """A, i and j, if the term is the scalar e_i'Ae_j with both unit vectors written out."""
-    product = term.operands[0]
-    if not (type(term) is notation.OnlyEntry and type(product) is nodes.Product):
-        return None
-    if len(product.operands) != 3 or not product.operands[1].shape:
-        return None
-    row, matrix, column = product.operands
-    i, j = _place_of_one(row), _place_of_one(column)
-    return (matrix, i, j) if i and j else None
-
-
-def _place_of_one(vector: Term) -> int | None:
-    """Counted from 1, in a row or column of blocks that are the numbers 0 and one 1."""
-    if type(vector) is not nodes.Block or not all(type(cell) is nodes.Number for cell in vector.operands):
-        return None
-    values = [cell.value for cell in vector.operands]
-    return values.index(1) + 1 if [value for value in values if value] == [1] else None
