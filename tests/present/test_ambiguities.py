@@ -6,10 +6,18 @@ from fisym.logic.language.claims import read_claim
 from fisym.logic.terms.latex import LATEX
 
 LET = {
-    "A": "n x n", "B": "n x k", "C": "k x k", "v": "n x 1", "u": "random n", "A_11": "k x k",
+    "A": "n x n",
+    "B": "n x k",
+    "C": "k x k",
+    "v": "n x 1",
+    "u": "random n",
+    "A_11": "k x k",
     **dict.fromkeys(("i", "j", "r", "row", "col"), "index n"),
     **dict.fromkeys(("A_ij", "A_i_j", "A_row_col", "A_max", "v_i", "v_r", "v_0", "t", "t_i"), "scalar"),
-    "u_i": "random", "B_i": "1 x k", "M": "2 x 2", "M_12": "scalar",
+    "u_i": "random",
+    "B_i": "1 x k",
+    "M": "2 x 2",
+    "M_12": "scalar",
 }
 
 

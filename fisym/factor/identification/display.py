@@ -1,7 +1,6 @@
 """Lays out an identification result, as text and as HTML."""
 
 from collections.abc import Sequence
-from html import escape
 from typing import TYPE_CHECKING
 
 from fisym.factor.identification.wording import UNBROKEN, Heading, blocks
@@ -26,6 +25,8 @@ def as_text(result: "Identification", width: int = 100) -> str:
 
 
 def as_html(result: "Identification") -> str:
+    from html import escape
+
     def cells(tag: str, row: Sequence[str]) -> str:
         return (
             "<tr>"

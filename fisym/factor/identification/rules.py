@@ -13,6 +13,7 @@ from fractions import Fraction
 from itertools import islice
 
 import numpy as np
+import rustworkx
 
 from fisym.factor.identification.modular import Field, Point
 from fisym.factor.identification.structure import Array, Structure, blocks_of
@@ -277,10 +278,8 @@ def _proportional(point: Point, variables: Array, plain: Array) -> list[list[int
 
 def _reach(point: Point) -> Array:
     """1 where (I − B)⁻¹ is not zero by the pattern."""
-    reach = np.eye(point.structure.m) + point.structure.pattern.paths
-    for _ in range(point.structure.m.bit_length()):
-        reach = np.sign(reach @ reach)
-    return reach
+    paths = rustworkx.PyDiGraph.from_adjacency_matrix(point.structure.pattern.paths.astype(float))
+    return np.asarray(np.sign(np.eye(point.structure.m) + rustworkx.digraph_distance_matrix(paths)))
 
 
 def _half_trek(point: Point, factors: Array) -> bool:
