@@ -12,7 +12,7 @@ PACKAGE = Path(fisym.__file__).parent
 # From the bottom up. A module belongs to the longest of these names that its own starts with.
 LAYERS = """
     errors files graphs example_files logic.syntax numeric.rationals numeric.failures numeric.precision
-    numeric.meter numeric.stacks numeric.matrices
+    numeric.meter numeric.damping numeric.stacks numeric.matrices
     numeric.roots numeric.spectra logic.terms logic.kernel logic
     present.layout factor.identification factor.model factor.reading strategies factor.limits checks
     numeric instances.models prover instances suite.records present present.explanation suite authoring proofs

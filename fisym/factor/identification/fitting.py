@@ -1,6 +1,7 @@
 """Σ as a function of the free parameters, in floats and exactly, and solving Σ(θ) = Σ₀."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
@@ -9,6 +10,7 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from fisym.factor.identification.structure import Array, Structure, blocks_of
+from fisym.numeric.damping import damped_steps
 
 DIGITS = 30
 _KEPT_DECIMALS = 36
@@ -62,36 +64,26 @@ class Fitting:
 
     def solve(self, start: Array, target: Array, steps: int) -> Array | None:
         """Levenberg–Marquardt. None unless it reaches the target to rounding error."""
-        theta, damping, tolerance = start, 1e-3, 1e-13 * np.linalg.norm(target)
-        try:
-            sigma, columns = self.covariance(theta)
-            distance, gram = np.linalg.norm(target - sigma), None
-            for _ in range(steps):
-                if distance <= tolerance:
-                    return theta
-                if gram is None:
-                    gram, gradient = self.gram(columns), self.gradient(columns, target - sigma)
-                trial = theta.copy()
-                trial[self.moving] += np.linalg.solve(
-                    gram + np.diag(damping * (gram.diagonal() + 1e-6)), gradient
-                )
-                trial_sigma, trial_columns = self.covariance(trial)
-                trial_distance = np.linalg.norm(target - trial_sigma)
-                if not trial_distance < distance:
-                    damping *= 8
-                elif trial_distance > (1 - 1e-5) * distance:
-                    return None
-                else:
-                    theta, sigma, columns, distance, gram = (
-                        trial,
-                        trial_sigma,
-                        trial_columns,
-                        trial_distance,
-                        None,
-                    )
-                    damping /= 8
-        except np.linalg.LinAlgError:
-            pass
+        tolerance = 1e-13 * np.linalg.norm(target)
+
+        def attempt(here: _Fit, damping: float) -> tuple[_Fit, float]:
+            gram, gradient = here.normal_equations
+            theta = here.theta.copy()
+            theta[self.moving] += np.linalg.solve(
+                gram + np.diag(damping * (gram.diagonal() + 1e-6)), gradient
+            )
+            there = _Fit(self, theta, target)
+            return there, there.distance / here.distance
+
+        with suppress(np.linalg.LinAlgError):
+            fit = _Fit(self, start, target)
+            attempts = damped_steps(fit, attempt, 1e-3, ease=8, stiffen=8)
+            for _step in range(steps):
+                if fit.distance <= tolerance:
+                    return fit.theta
+                fit, share, _ = next(attempts)
+                if 1 - 1e-5 < share < 1:
+                    break
         return None
 
     def is_admissible(self, theta: Array) -> bool:
@@ -151,6 +143,19 @@ class Fitting:
             for index, change in zip(self.moving.tolist(), changes.tolist(), strict=True):
                 theta[index] = Fraction(round(theta[index] * grid) + round(change * grid), grid)
         return None
+
+
+class _Fit:
+    """How far Σ is from a target at some parameters."""
+
+    def __init__(self, fitting: Fitting, theta: Array, target: Array) -> None:
+        sigma, self._columns = fitting.covariance(theta)
+        self._fitting, self.theta, self._residual = fitting, theta, target - sigma
+        self.distance = float(np.linalg.norm(self._residual))
+
+    @cached_property
+    def normal_equations(self) -> tuple[Array, Array]:
+        return self._fitting.gram(self._columns), self._fitting.gradient(self._columns, self._residual)
 
 
 def exact_values(structure: Structure, theta: Sequence[Fraction]) -> list[Fraction]:

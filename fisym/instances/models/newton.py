@@ -14,6 +14,7 @@ from fisym.instances.models.plan import Plan
 from fisym.instances.models.sizes import Sizes
 from fisym.logic.terms.nodes import Variable
 from fisym.logic.terms.relations import Comparison
+from fisym.numeric.damping import damped_steps
 from fisym.numeric.evaluator import ByChainRule, Evaluator
 from fisym.numeric.floats import Array, Floats, stacked
 from fisym.numeric.matrices import Mat, centre, is_exact
@@ -186,19 +187,23 @@ def approach(
     if pivots is not None:
         free, damping, iterations, shares = list(pivots), 0.0, _FINISHING_ITERATIONS, [0] * len(shares)
     here, margin, stalls = system.near(start, free), _FIRST_MARGIN, 0
-    for _ in range(iterations if here.is_finite else 0):
+
+    def attempt(near: Linearized, damping: float) -> tuple[Linearized, float]:
         margins = [share * margin for share in shares]
-        if here.meets_equations and here.clears([margin / 4 for margin in margins]):
+        error, point = near.error(margins), near.point.copy()
+        point[free] += near.step(margins, damping * min(error, 1), system.meter)
+        there = system.near(point, free)
+        return there, there.error(margins) / error
+
+    steps = damped_steps(here, attempt, damping, ease=3, stiffen=10)
+    for _ in range(iterations if here.is_finite else 0):
+        if here.meets_equations and here.clears([share * margin / 4 for share in shares]):
             return here, margin / 4
         if stalls > _STALLS:
             break
-        error, point = here.error(margins), here.point.copy()
-        point[free] += here.step(margins, damping * min(error, 1), system.meter)
-        there = system.near(point, free)
-        progress = there.error(margins) / error
+        here, progress, damping = next(steps)
         if not (progress < 1 or damping):
             break
-        here, damping = (there, damping / 3) if progress < 1 else (here, 10 * damping)
         if 0.9 < progress < 1 or (progress >= 1 and damping > 100):  # The margin may be too much to ask.
             margin, stalls = margin / 4, stalls + (1 if any(shares) else 3)
     return here, 0
