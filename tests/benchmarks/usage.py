@@ -1,23 +1,26 @@
-"""How many of the true claims under `tests/cases` each tactic and each lemma helps to prove."""
+"""Which true claims, of the catalogue and under `tests/cases`, each tactic and each lemma serves.
 
-from collections import Counter
-from dataclasses import replace
+It serves a claim if it made a fact of the certificate, if the printed proof cites it, or if it helps to prove
+a lemma that serves the claim.
+"""
+
+from collections import defaultdict
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
 import fisym
 from fisym.logic.kernel.workspace import Workspace
-from fisym.logic.terms.relations import Tends
-from fisym.prover import automatic
 from fisym.prover.algebra import below
-from fisym.prover.budget import STEPS
+from fisym.prover.prover import Prover
 from fisym.prover.rewriting.equations import Equations
 from fisym.prover.schedule import SCHEDULE
-from fisym.prover.tactic import Schedule
 from fisym.prover.textbook import theories
 
 CASES = Path(__file__).parents[1] / "cases"
+# Where there are no more claims than this, the table names them.
+FEW = 2
 
 
 def name_of(tactic):
@@ -26,32 +29,23 @@ def name_of(tactic):
 
 
 class Credits:
-    """Notes which tactics were at work when each fact was made, or its equation promised."""
+    """Notes which tactics were at work when each fact was made, and which facts became theorems."""
 
     def __init__(self):
-        self.at_work, self.of_fact = (), {}
+        self.at_work, self.of_fact, self.concluded = (), {}, []
 
-    def within(self, names, function):
-        def credited(*arguments):
-            outer, self.at_work = self.at_work, (*self.at_work, *names)
-            try:
-                return function(*arguments)
-            finally:
-                self.at_work = outer
-
-        return credited
-
-    def schedule(self):
-        # The prover knows a tactic that it has tried by its identity.
-        wrapped = cache(lambda tactic: self.within([name_of(tactic)], tactic))
-
-        def credited(turn):
-            return replace(turn, tactic=wrapped(turn.tactic))
-
-        return Schedule(*([list(map(credited, turns)) for turns in efforts] for efforts in SCHEDULE))
+    def within(self, names, function, *arguments):
+        outer, self.at_work = self.at_work, (*self.at_work, *names)
+        try:
+            return function(*arguments)
+        finally:
+            self.at_work = outer
 
     def patches(self):
-        make, promise = Workspace._fact, Equations.promise
+        take, make, promise, conclude = Prover._take, Workspace._fact, Equations.promise, Workspace.conclude
+
+        def taken(prover, turn, goal):
+            return self.within([name_of(turn.tactic)], take, prover, turn, goal)
 
         def made(*arguments, **options):
             fact = make(*arguments, **options)
@@ -59,39 +53,88 @@ class Credits:
             return fact
 
         def promised(equations, poly, derive, *options, **named):
-            promise(equations, poly, self.within(self.at_work, derive), *options, **named)
+            names = self.at_work
+            promise(equations, poly, lambda: self.within(names, derive), *options, **named)
+
+        def concluded(workspace, statement, fact, existence):
+            self.concluded += [fact, *existence]
+            return conclude(workspace, statement, fact, existence)
 
         return (
+            patch.object(Prover, "_take", taken),
             patch.object(Workspace, "_fact", made),
             patch.object(Equations, "promise", promised),
-            patch.object(automatic, "SCHEDULE", self.schedule()),
+            patch.object(Workspace, "conclude", concluded),
         )
 
-
-def used_by(statement, credits):
-    scope = automatic.open_scope(statement.setting.hypotheses, statement.links)
-    facts = [automatic.find_proof(scope, link, STEPS) for link in statement.links]
-    certificate = list(below([*facts, *scope.established.values()])) if all(facts) else []
-    tactics = {name for fact in certificate for name in credits.of_fact.get(fact, ())}
-    return tactics | {fact.detail[0].name for fact in certificate if fact.rule == "instantiate"}
+    def names(self):
+        facts = list(below(self.concluded))
+        tactics = {name for fact in facts for name in self.of_fact.get(fact, ())}
+        return tactics | {getattr(fact.detail[0], "name", "") for fact in facts if fact.rule == "instantiate"}
 
 
-def count(files):
-    credits, uses = Credits(), Counter()
-    first, second, third = credits.patches()
-    with first, second, third:
-        for claim in (claim for file in files for claim in fisym.load(file) if claim.expect == "proved"):
-            (statement,) = claim.content
-            if not any(isinstance(link, Tends) for link in statement.links):
-                uses.update(used_by(statement, credits))
-                credits.of_fact.clear()
-    return uses
+@contextmanager
+def recording():
+    """Gives a set, which in the end names the tactics and laws behind the theorems that were made."""
+    credits, names = Credits(), set()
+    with ExitStack() as stack:
+        for replacement in credits.patches():
+            stack.enter_context(replacement)
+        yield names
+    names |= credits.names()
 
 
-def tables(files=None):
-    uses = count(files or sorted(CASES.rglob("*.toml")))
+@cache
+def used_by_lemmas():
+    lemmas = [lemma for theory in theories().values() for lemma in theory]
+    # A lemma that was proved on first use would pass for a part of whatever used it.
+    assert all(lemma.theorem for lemma in lemmas)
+    used = {}
+    for lemma in lemmas:
+        with recording() as used[lemma.name]:
+            lemma.prove()
+    return used
+
+
+def used_by(result, certified):
+    """Printing searches again, and so comes to cite shortcuts that the certificate does without."""
+    printed = {reason.law for part in result.parts for line in part.lines for reason in line.reasons}
+    names, new = set(), certified | printed
+    while new:
+        names |= new
+        new = {name for lemma in new for name in used_by_lemmas().get(lemma, ())} - names
+    return names
+
+
+def true_claims():
+    suites = {file.stem: fisym.load(file) for file in sorted(CASES.rglob("*.toml"))}
+    claims = {
+        f"{suite}::{claim.id}": claim
+        for suite, members in {"catalogue": fisym.load(), **suites}.items()
+        for claim in members
+        if claim.expect == "proved"
+    }
+    misses = (CASES / "open.txt").read_text().splitlines()
+    return {name: claim for name, claim in claims.items() if name not in misses}
+
+
+def served(claims):
+    """For each tactic and law, the names of the claims that it serves."""
+    used_by_lemmas()
+    claims_of = defaultdict(list)
+    for name, claim in claims.items():
+        with recording() as certified:
+            (result,) = fisym.verify(claim, symbolic_only=True)
+        for used in used_by(result, certified) if result.verdict == "proved" else ():
+            claims_of[used].append(name)
+    return claims_of
+
+
+def tables(claims=None):
+    claims_of = served(claims or true_claims())
     tactics = {name_of(turn.tactic) for efforts in SCHEDULE for turns in efforts for turn in turns}
-    lemmas = {lemma.name for theory in theories().values() for lemma in theory}
-    for heading, names in (("Tactic", tactics), ("Lemma", lemmas)):
-        yield f"\n| {heading} | Proofs that use it |\n|---|---|"
-        yield from (f"| `{name}` | {uses[name]} |" for name in sorted(names, key=lambda n: (-uses[n], n)))
+    for heading, names in (("Tactic", tactics), ("Lemma", used_by_lemmas())):
+        yield f"\n| {heading} | Claims | Lemmas | Which claims, if few |\n|---|---|---|---|"
+        for name in sorted(names, key=lambda name: (-len(claims_of[name]), name)):
+            own, lemmas = claims_of[name], sum(name in used for used in used_by_lemmas().values())
+            yield f"| `{name}` | {len(own)} | {lemmas} | {', '.join(own) if len(own) <= FEW else ''} |"

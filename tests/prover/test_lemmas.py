@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -94,11 +95,10 @@ for _ in range(2):
     assert first == second and first.startswith("True")
 
 
-def imports_of(module):
+def imports_of(module, for_types=True):
     path = PROVER.joinpath(*module.split(".")).with_suffix(".py")
-    names = [
-        name.removeprefix("fisym.prover.") for name in imported(path) if name.startswith("fisym.prover.")
-    ]
+    own = (name for name in imported(path, for_types) if name.startswith("fisym.prover."))
+    names = [name.removeprefix("fisym.prover.") for name in own]
     found = (candidate for name in names for candidate in (name, name.rpartition(".")[0]))
     return {name for name in found if name and PROVER.joinpath(*name.split(".")).with_suffix(".py").exists()}
 
@@ -110,3 +110,10 @@ def test_the_engine_imports_no_tactic_and_no_lemma():
         pending += imports_of(module) - engine
     above = ("tactics", "inequalities", "determinants", "lemmas", "schedule", "textbook")
     assert "matcher" in engine and not [module for module in engine if module.startswith(above)]
+
+
+def test_no_import_goes_in_a_circle_at_run_time():
+    modules = [".".join(path.relative_to(PROVER).with_suffix("").parts) for path in PROVER.rglob("*.py")]
+    graph = {module: imports_of(module, for_types=False) for module in modules}
+    order = list(TopologicalSorter(graph).static_order())
+    assert order.index("matcher") < order.index("prover") < order.index("schedule")
