@@ -80,15 +80,6 @@ def _is_scalar_with_operators(prover: Prover, goal: Goal) -> bool:
     return indices.has_operators(prover, goal) and _is_scalar(prover, goal)
 
 
-def _sums_entrywise_products(prover: Prover, goal: Goal) -> bool:
-    is_one_term = _is_scalar(prover, goal) and len(goal.poly.terms) == 1
-    return is_one_term and prover.algebra.kinds_in(goal.poly) >= {"ones", "hadamard"}
-
-
-def _is_divisor_with_entrywise_products(prover: Prover, goal: Goal) -> bool:
-    return invertibility.is_rank(prover, goal) and _sums_entrywise_products(prover, goal)
-
-
 def _has_inverses(prover: Prover, goal: Goal) -> bool:
     return "inverse" in prover.algebra.kinds_in(goal.poly)
 
@@ -199,7 +190,6 @@ _GUESSES: Turns = [
     Turn(root_guesses.equal_roots, _is_outermost, share=1 / 3),
     Turn(null_guesses.equal_words, _is_outermost, share=1 / 3),
     Turn(null_guesses.null_vectors, _is_outermost, share=1 / 3),
-    Turn(roots.bring_squares, _is_outermost, share=1 / 3),
 ]
 # Completion knows nothing of entries, so where there are any these come soon.
 _ENTRIES: Turns = [
@@ -238,7 +228,7 @@ _EQUATIONS: list[Turns] = [
         Turn(commutation.by_rotating_a_product, many_equations.assumes_an_equation, steps=_ROUND_STEPS // 4),
         *_round(1),
         Turn(
-            woodbury.by_sherman_and_morrison,
+            woodbury.by_a_smaller_inverse,
             _is_probed_with_inverses,
             share=1 / 3,
             steps=_ROUND_STEPS,
@@ -337,7 +327,6 @@ _INEQUALITIES: list[Turns] = [
         *_RANKS,
         Turn(cone.as_rewritten),
         Turn(cone.as_sum_of_signs),
-        Turn(diagonals.as_a_quadratic_form, _sums_entrywise_products, steps=_SHORTCUT_STEPS, apart=True),
         Turn(preparation.sign_traces, _is_outermost),
         Turn(preparation.sign_divisors),
         Turn(preparation.sign_coefficients, _is_outermost),
@@ -399,7 +388,6 @@ _OTHERS: Turns = [
     Turn(invertibility.as_a_factor, invertibility.is_rank),
     Turn(invertibility.by_a_structural_equation, invertibility.is_rank, share=1 / 2),
     Turn(commutation.by_diagonal_factors),
-    Turn(invertibility.by_its_entries, _is_divisor_with_entrywise_products, share=1 / 2),
     *_RANKS,
     Turn(citing.by_a_lemma, share=1 / 3),
     Turn(invertibility.by_factors, invertibility.is_rank, share=1 / 2),
@@ -409,6 +397,7 @@ _OTHERS: Turns = [
     Turn(citing.with_triggered_lemmas, share=1 / 2),
     Turn(partial(indices.relate, thoroughly=True), indices.has_entries, share=1 / 2),
     Turn(factors.learn_factors, invertibility.is_rank, share=1 / 2),
+    Turn(invertibility.by_an_equal_sign, invertibility.is_rank),
     Turn(direct.by_rank),
     Turn(direct.by_an_equal_fact),
     Turn(indices.by_its_own_diagonal),

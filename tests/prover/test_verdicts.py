@@ -140,8 +140,21 @@ def test_nested_inverses_pay_for_their_long_numbers():
         Evaluator(Exact({}, Meter(100_000)), {A: values}).value(term)
 
 
-def test_a_weighted_sum_of_squared_entries_is_a_divisor_without_a_condition():
-    (result,) = fisym.verify(CLAIMS["field-claims::coefficient-h"], symbolic_only=True)
+@pytest.mark.parametrize(
+    "name",
+    [
+        "field-claims::coefficient-h",
+        "transfer-claims::weighted-slope-through-origin",
+        "transfer-claims::pooled-loading-from-its-squares",
+        "transfer-claims::minimum-variance-weights-sum-to-one",
+        "transfer-claims::unbiased-weights-from-the-residual-part",
+        "transfer-claims::simultaneous-equations",
+        "transfer-claims::spatial-autoregression",
+        "transfer-claims::reticular-action-model",
+    ],
+)
+def test_an_inverse_that_the_hypotheses_give_is_no_condition(name):
+    (result,) = fisym.verify(CLAIMS[name], symbolic_only=True)
     assert (result.verdict, result.conditions) == ("proved", ())
 
 

@@ -8,7 +8,7 @@ from fisym.logic.kernel.polynomials import Poly, identity, number
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE, ZERO
 from fisym.logic.terms.dimensions import ONE, Dim
-from fisym.prover.algebra import monomials, scalar, split_by_sign, total
+from fisym.prover.algebra import monomials, scalar, total
 from fisym.prover.inequalities.preparation import sign_of_trace
 from fisym.prover.inequalities.squares import Squares
 from fisym.prover.prover import Prover
@@ -24,25 +24,6 @@ def in_normal_form(prover: Prover, goal: Goal) -> Fact | None:
     if not sign and goal.effort > 1 and form != goal.poly and len(form.terms) <= len(goal.poly.terms):
         sign = prover.subgoal(form, goal.strict)
     return sign and prover.transport(sign, goal.poly)
-
-
-def as_a_quadratic_form(prover: Prover, goal: Goal) -> Fact | None:
-    """1'D(v ⊙ v) is v'Dv. The inverse of a diagonal matrix may be definite only by what is assumed of it."""
-    algebra, lemma = prover.algebra, prover.library.by_name["diagonal-form"]
-    if lemma not in prover.library.matched:
-        return None
-    prover.equations.notice(goal.poly)
-    for matrix in [algebra.letters[letter].arguments[0] for letter in prover.equations.of_kind("inverse")]:
-        for sign in prover.having(DEFINITE) if not prover.signs.of(matrix) else ():
-            if prover.ratio(matrix, sign.poly) == 1 and (same := prover.transport(sign, matrix, effort=0)):
-                prover.learn(same)
-    whole = algebra.alphabet.trace(goal.poly)
-    for instance in prover.matcher.instances_at(lemma, lemma.conclusion.operands[1], whole):
-        form, _ = split_by_sign(instance.poly)
-        if signed := prover.sign(form, goal.predicate != SEMIDEFINITE, 0):
-            prover.learn(instance)
-            return prover.transport(signed, goal.poly, effort=0)
-    return None
 
 
 def with_plainer_diagonals(prover: Prover, goal: Goal) -> Fact | None:

@@ -1,9 +1,10 @@
-"""An inequality with (P + ASA')⁻¹ or (cP)⁻¹ in it, as one with a smaller or plainer inverse."""
+"""A goal with (P + ASA')⁻¹ or (cP)⁻¹ in it, as one with a smaller or plainer inverse."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from fisym.logic.kernel.polynomials import Poly, identity
 from fisym.logic.kernel.theorems import Fact
+from fisym.logic.kernel.translation import ZERO
 from fisym.logic.terms.dimensions import ONE
 from fisym.prover.algebra import product, scalar, total
 from fisym.prover.inequalities.clearing import by_clearing_scalars, reciprocals
@@ -23,13 +24,15 @@ def by_a_smaller_inverse(prover: Prover, goal: Goal) -> Fact | None:
     for letter in compound_inverses(prover, form):
         found = [
             (smaller, instance)
-            for instance, word, value in _identities(prover, letter, (*_OF_THE_INVERSE, *_OF_A_WORD))
+            for instance, word, value in _identities(prover, letter)
             if letter not in compound_inverses(prover, smaller := _substituted(prover, form, word, value))
         ]
         if found:
             smaller, instance = min(found, key=lambda pair: len(pair[0].terms))
             if len(smaller.terms) > _MOST_TERMS:
                 return None
+            if goal.predicate == ZERO:
+                return _from_the_smaller_equation(prover, goal, smaller, instance)
             # Divisors that the identity brought in, or that weigh matrices, would only be in the way.
             if set(reciprocals(prover, smaller)) - set(reciprocals(prover, form) if form.is_scalar else ()):
                 sign = by_clearing_scalars(prover, Goal(goal.predicate, (smaller,), goal.effort))
@@ -40,17 +43,13 @@ def by_a_smaller_inverse(prover: Prover, goal: Goal) -> Fact | None:
     return None
 
 
-def by_sherman_and_morrison(prover: Prover, goal: Goal) -> Fact | None:
-    """An equation in which the inverse of an update of rank one stands alone, where no rule reaches it."""
-    form = unfolded(prover.algebra, goal.poly)
-    for letter in compound_inverses(prover, form):
-        for instance, word, value in _identities(prover, letter, ["sherman-morrison"]):
-            smaller = _substituted(prover, form, word, value)
-            if len(smaller.terms) <= _MOST_TERMS and (rest := prover.afresh().zero(smaller, 1)):
-                prover.learn(instance)
-                same = prover.zero(goal.poly - smaller, 1)
-                return same and prover.algebra.summed([same, rest])
-    return None
+def _from_the_smaller_equation(prover: Prover, goal: Goal, smaller: Poly, instance: Fact) -> Fact | None:
+    rest = prover.afresh().zero(smaller, 1)
+    if rest is None:
+        return None
+    prover.learn(instance)
+    same = prover.zero(goal.poly - smaller, 1)
+    return same and prover.algebra.summed([same, rest])
 
 
 def compound_inverses(prover: Prover, form: Poly) -> list[str]:
@@ -71,11 +70,11 @@ def _is_compound(matrix: Poly) -> bool:
     return len(matrix.terms) > 1 or any(scalars for _, scalars in matrix.terms)
 
 
-def _identities(prover: Prover, letter: str, names: Sequence[str]) -> Iterator[tuple[Fact, str, Poly]]:
+def _identities(prover: Prover, letter: str) -> Iterator[tuple[Fact, str, Poly]]:
     """Each says that this inverse, or a smaller symmetric word around it, has a value without it."""
     algebra, inverse = prover.algebra, prover.algebra.letter(letter)
     inverted = unfolded(algebra, algebra.letters[letter].arguments[0])
-    for lemma in (prover.library.by_name[name] for name in names):
+    for lemma in (prover.library.by_name[name] for name in (*_OF_THE_INVERSE, *_OF_A_WORD)):
         for instance in prover.matcher.instances_at(lemma, lemma.patterns[0][0], inverse):
             for word in [word for word, _ in instance.poly.terms if word]:
                 # The instance may spell out the abbreviation under the inverse.

@@ -151,11 +151,6 @@ def ones_below_identity() -> Grounds:
     return law("trace-bound", P=_ONES @ _ONES.T)
 
 
-@lemma("a projector is at most I", e @ e.T <= I(n), use="cited")
-def coordinate_below_identity() -> Grounds:
-    return calc(I(n) - e @ e.T).eq((I(n) - e @ e.T).T @ (I(n) - e @ e.T)).ge(0)
-
-
 @lemma("the trace sums the diagonal", P >= 0, P[e, e] <= tr(P), on=[P[e, e]])
 def entry_below_trace() -> Grounds:
     return show(e.T @ (tr(P) * I(n) - P) @ e >= 0, by=law("trace-bound", P=P))

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from fisym.logic.operators.eigenvalues import LeastEigenvector
 from fisym.logic.terms.nodes import Matrix, Term
-from fisym.logic.terms.relations import diagonal, equal
-from fisym.logic.terms.schema import A, B, P, Q, e, k, n, v
+from fisym.logic.terms.relations import diagonal, equal, full_column_rank
+from fisym.logic.terms.schema import A, B, P, Q, e, k, n, r, v
 from fisym.logic.terms.vocabulary import I, diag, diagvec, eigmax, eigmin, hadamard, inv, ones, size, sqrt, tr
 from fisym.prover.derivations import Ground, Grounds, calc, show
 from fisym.prover.lemmas import diagonals
@@ -60,6 +60,14 @@ def diagonal_form() -> Grounds:
     return _trace_by_entries(Q @ y @ v.T, Q @ hadamard(v, y) @ ones(n).T)
 
 
+_SQUARED = tr(ones(n).T @ Q @ hadamard(v, v))
+
+
+@lemma("a weighted sum of squares", diagonal(Q), Q > 0, full_column_rank(v), _SQUARED > 0)
+def weighted_squares() -> Grounds:
+    return calc(_SQUARED).eq(tr(v.T @ Q @ v), by=diagonal_form(Q=Q, v=v, y=v)).gt(0)
+
+
 @lemma(_ENTRIES, equal(diag(hadamard(v, y)), diag(v @ y.T)), on=[diag(hadamard(v, y))])
 def diag_of_entrywise_column() -> Grounds:
     return []
@@ -105,21 +113,23 @@ def hadamard_row_sums() -> Grounds:
     return [hadamard_times_column(A=A, B=B, z=ones(k)), show(equal(diag(ones(k)), I(k)))]
 
 
-_SUMS, _SUMS_AS_DIAGONAL = hadamard(A, B) @ ones(k), diag(A @ B.T)
+E, F = Matrix("E", n, r), Matrix("F", n, r)
+_SUMS, _OTHER_SUMS = hadamard(A, B) @ ones(k), hadamard(E, F) @ ones(r)
+_AS_DIAGONAL = diag(A @ B.T) @ diag(E @ F.T)
 
 
 @lemma(
     "each row sums the products of entries",
-    equal(tr(_SUMS.T @ _SUMS), tr(_SUMS_AS_DIAGONAL**2)),
-    on=[tr(_SUMS.T @ _SUMS)],
-    proper=[n, k],
+    equal(tr(_SUMS.T @ _OTHER_SUMS), tr(_AS_DIAGONAL)),
+    on=[tr(_SUMS.T @ _OTHER_SUMS)],
+    proper=[n, k, r],
 )
-def squared_row_sums() -> Grounds:
-    column = diagvec(A @ B.T)
+def product_of_row_sums() -> Grounds:
+    columns = diagvec(A @ B.T).T @ diagvec(E @ F.T)
     return (
-        calc(tr(_SUMS.T @ _SUMS))
-        .eq(tr(column.T @ column), by=hadamard_row_sums(A=A, B=B))
-        .eq(tr(_SUMS_AS_DIAGONAL**2), by=law("total-of-diagonal", Q=_SUMS_AS_DIAGONAL**2))
+        calc(tr(_SUMS.T @ _OTHER_SUMS))
+        .eq(tr(columns), by=[hadamard_row_sums(A=A, B=B), hadamard_row_sums(A=E, B=F)])
+        .eq(tr(_AS_DIAGONAL), by=law("total-of-diagonal", Q=_AS_DIAGONAL))
     )
 
 

@@ -289,7 +289,8 @@ N = Matrix("N", n, r)
     "Jacobi's identity for complementary minors",
     *(invertible(P), equal(A.T @ A, I(k)), equal(N.T @ N, I(r)), equal(A @ A.T + N @ N.T, I(n))),
     equal(det(P) * det(A.T @ inv(P) @ A), det(N.T @ P @ N)),
-    use="cited",
+    on=[(det(A.T @ inv(P) @ A), det(N.T @ P @ N))],
+    backwards=False,
 )
 def jacobi() -> Grounds:
     """Times I with some columns from its own inverse, P has I in those columns."""

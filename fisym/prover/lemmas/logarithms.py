@@ -208,16 +208,6 @@ def log_det_scale() -> Grounds:
 
 @lemma(
     "the geometric mean is at most the arithmetic mean",
-    *(P > 0, log(det(P)) <= size(n) * log(tr(P) / size(n))),
-    on=[(log(det(P)), log(tr(P)))],
-    backwards=False,
-)
-def log_det_mean() -> Grounds:
-    return log_det_scaled_bound(P=P, c=tr(P) / size(n))
-
-
-@lemma(
-    "the geometric mean is at most the arithmetic mean",
     *(equal(size(n) * c, tr(P)), P > 0, c > 0, log(det(P)) <= size(n) * log(c)),
     on=[(log(det(P)), log(c))],
     backwards=False,

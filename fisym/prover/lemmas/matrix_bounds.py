@@ -110,11 +110,6 @@ def eigmin_diagonal() -> Grounds:
     return [above, eigenvalues.eigmin_at_least(P=diag(P), c=eigmin(P))]
 
 
-@lemma(_DIAGONAL, symmetric(P), eigmax(P) >= eigmax(diag(P)), on=[(diag(P), eigmax(P))])
-def eigmax_diagonal() -> Grounds:
-    return eigmin_diagonal(P=-P)
-
-
 @lemma(
     _BETWEEN,
     P > 0,

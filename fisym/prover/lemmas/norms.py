@@ -7,7 +7,7 @@ from fisym.logic.terms.schema import A, B, C, P, c, e, k, n, v, w
 from fisym.logic.terms.vocabulary import I, absolute, eigmax, eigmin, frobenius, inv, norm, size, sqrt, tr
 from fisym.prover.derivations import Grounds, calc, show
 from fisym.prover.lemmas import eigenvalues
-from fisym.prover.lemmas.eigenvalues import antisymmetry, eigmax_at_most, eigmax_bound, eigmin_scale
+from fisym.prover.lemmas.eigenvalues import eigmax_at_most, eigmax_bound, eigmin_scale
 from fisym.prover.lemmas.spectral_maps import eigmax_grams, eigmax_inverse, eigmax_square
 from fisym.prover.textbook import law, lemma
 
@@ -133,7 +133,6 @@ def norm_difference() -> Grounds:
 @lemma(
     "the norm bounds a bilinear form",
     tr(v.T @ A @ y) <= frobenius(v) * norm(A) * frobenius(y),
-    use="cited",
     using=_SIGNS,
 )
 def bilinear_bound() -> Grounds:
@@ -176,13 +175,6 @@ def trace_below_norm() -> Grounds:
 )
 def norm_below_frobenius() -> Grounds:
     return [law("trace-bound", P=A.T @ A), norm_at_most(A=A, c=frobenius(A))]
-
-
-@lemma("a norm is zero only at zero", norm(A) <= 0, equal(A, 0), on=[norm(A)], backwards=False, using=_SIGNS)
-def norm_vanishing() -> Grounds:
-    zero = show(equal(norm(A), 0), by=antisymmetry(c=norm(A)))
-    traced = show(tr(A.T @ A) <= 0, by=[zero, norm_bound(A=A), law("trace-order", P=-(A.T @ A))])
-    return [traced, law("vanishing", P=I(n), A=A)]
 
 
 @lemma("the norm bounds a quadratic form", 2 * norm(P) * I(n) >= P + P.T, use="cited", using=_SIGNS)

@@ -143,12 +143,6 @@ def block_diagonal_strict() -> Grounds:
     return schur_complement_strict(P=P, A=Z(n, k), S=S)
 
 
-@lemma("blocks on the diagonal", P >= 0, S >= 0, _DIAGONAL_BLOCKS >= 0, use="always")
-def block_diagonal() -> Grounds:
-    top = block([[I(n), Z(n, k)]])
-    return calc(_DIAGONAL_BLOCKS).eq(top.T @ P @ top + _BOTTOM.T @ S @ _BOTTOM).ge(0)
-
-
 _COMPRESSED = A.T @ P @ A
 
 

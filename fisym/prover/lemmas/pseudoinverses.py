@@ -134,11 +134,6 @@ def projector_bound() -> Grounds:
     return calc(rest).eq(rest.T @ rest).ge(0)
 
 
-@lemma("a projector is at most I", pinv(A) @ A <= I(k), on=[pinv(A)])
-def row_projector_bound() -> Grounds:
-    return [projector_bound(A=A.T)]
-
-
 @lemma("the pseudoinverse of a root", P >= 0, equal(pinv(sqrt(P)), sqrt(pinv(P))), on=[pinv(sqrt(P))])
 def pinv_root() -> Grounds:
     half = sqrt(P)

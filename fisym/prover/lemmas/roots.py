@@ -2,7 +2,7 @@
 
 from fisym.logic.terms.nodes import Matrix, Term
 from fisym.logic.terms.relations import equal
-from fisym.logic.terms.schema import P, Q, c, n
+from fisym.logic.terms.schema import A, P, Q, S, c, n
 from fisym.logic.terms.vocabulary import I, inv, sqrt
 from fisym.prover.derivations import Derivation, Grounds, calc, show
 from fisym.prover.textbook import law, lemma
@@ -31,8 +31,18 @@ def inverse_root_of_multiple() -> Grounds:
     return _by_its_square(inv(sqrt(P)))
 
 
+# With a factor, since a goal must have the very form of a conclusion.
 @lemma("a root of what is at most I is larger", c >= 0, P >= 0, P <= I(n), c * sqrt(P) >= c * P)
 def root_above() -> Grounds:
     squares = calc(sqrt(P) ** 2 - P**2).eq(sqrt(P) @ (I(n) - P) @ sqrt(P)).ge(0)
     order = show(sqrt(P) >= P, by=[squares, law("root-order", P=sqrt(P), Q=P)])
     return [order, law("scale", c=c, P=sqrt(P) - P)]
+
+
+@lemma(
+    "a semidefinite matrix commutes with whatever its square does",
+    *(P >= 0, S >= 0, equal(P @ P @ A, A @ S @ S), equal(P @ A, A @ S)),
+)
+def commutes_with_square() -> Grounds:
+    roots = [show(equal(sqrt(M @ M), M), by=law("root-unique", P=sqrt(M @ M), Q=M)) for M in (P, S)]
+    return [*roots, law("root-commutes", P=P @ P, S=S @ S, A=A)]

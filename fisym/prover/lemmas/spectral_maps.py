@@ -51,45 +51,20 @@ def inverse_above_eigmax() -> Grounds:
     return calc(inv(P)).ge(inv(ceiling), by=inverse_order(P=ceiling, Q=P)).eq(I(n) / eigmax(P))
 
 
-_GRAM, _WEIGHTED = A.T @ A, A.T @ inv(P) @ A
-
-
 @lemma(
-    "Rayleigh's bound",
-    *(P > 0, eigmax(P) * _WEIGHTED >= eigmin(_GRAM) * I(k)),
-    on=[(eigmin(_GRAM), eigmax(P), inv(P))],
+    _INVERSE,
+    *(P > 0, eigmax(P) * A.T @ inv(P) @ A >= A.T @ A),
+    on=[(eigmax(P), A.T @ inv(P) @ A)],
+    backwards=False,
     proper=[A],
     using=SIGNS,
 )
-def weighted_gram_above() -> Grounds:
-    bound = law("scale", c=eigmax(P), P=inv(P) - I(n) / eigmax(P))
-    inner = show(
-        eigmax(P) * inv(P) >= I(n), by=[show(inv(P) >= I(n) / eigmax(P), by=inverse_above_eigmax(P=P)), bound]
+def inverse_form_above() -> Grounds:
+    gap = inv(P) - I(n) / eigmax(P)
+    scaled = show(
+        eigmax(P) * inv(P) >= I(n), by=[inverse_above_eigmax(P=P), law("scale", c=eigmax(P), P=gap)]
     )
-    return (
-        calc(eigmax(P) * _WEIGHTED)
-        .ge(_GRAM, by=[inner, law("congruence", P=eigmax(P) * inv(P) - I(n), A=A)])
-        .ge(eigmin(_GRAM) * I(k), by=law("eigmin-bound", P=_GRAM))
-    )
-
-
-@lemma(
-    "Rayleigh's bound",
-    *(P > 0, eigmin(P) * _WEIGHTED <= eigmax(_GRAM) * I(k)),
-    on=[(eigmax(_GRAM), eigmin(P), inv(P))],
-    proper=[A],
-    using=SIGNS,
-)
-def weighted_gram_below() -> Grounds:
-    bound = law("scale", c=eigmin(P), P=I(n) / eigmin(P) - inv(P))
-    inner = show(
-        eigmin(P) * inv(P) <= I(n), by=[show(inv(P) <= I(n) / eigmin(P), by=inverse_below_eigmin(P=P)), bound]
-    )
-    return (
-        calc(eigmin(P) * _WEIGHTED)
-        .le(_GRAM, by=[inner, law("congruence", P=I(n) - eigmin(P) * inv(P), A=A)])
-        .le(eigmax(_GRAM) * I(k), by=law("eigmax-bound", P=_GRAM))
-    )
+    return [scaled, law("congruence", P=eigmax(P) * inv(P) - I(n), A=A)]
 
 
 @lemma(_INVERSE, P > 0, equal(eigmax(inv(P)), 1 / eigmin(P)), on=[eigmax(inv(P))], using=SIGNS)

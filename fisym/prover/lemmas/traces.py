@@ -42,7 +42,6 @@ def weighted_vanishing() -> Grounds:
 @lemma(
     "Cauchy–Schwarz",
     *(P > 0, S > 0, tr(A.T @ B) ** 2 <= tr(A.T @ P @ A @ S) * tr(B.T @ inv(P) @ B @ inv(S))),
-    use="cited",
 )
 def cauchy_schwarz_two_sided() -> Grounds:
     left, right = A @ sqrt(S), B @ inv(sqrt(S))

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from fisym.logic.kernel.polynomials import Poly, identity
 from fisym.logic.kernel.theorems import Fact
-from fisym.logic.kernel.translation import INJECTIVE, ZERO
+from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, ZERO
 from fisym.logic.terms.dimensions import ONE, is_omega
 from fisym.prover.algebra import is_square, product, scalar_product
-from fisym.prover.inequalities.diagonals import as_a_quadratic_form
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal
 from fisym.prover.unfolding import unfolded
@@ -32,17 +31,20 @@ def by_its_normal_form(prover: Prover, goal: Goal) -> Fact | None:
 
 
 def by_its_sign(prover: Prover, goal: Goal) -> Fact | None:
-    """A scalar that rewrites to something positive."""
+    """A scalar that rewrites to something positive. Its sign is kept, since a further divisor may hold it."""
     sign = prover.sign(goal.poly, True, 1) if goal.poly.shape == (ONE, ONE) else None
-    return sign and prover.algebra.law("definite-invertible", sign, P=goal.poly)
-
-
-def by_its_entries(prover: Prover, goal: Goal) -> Fact | None:
-    """A divisor that sums positive entries. Its sign is kept, since a further divisor may hold it."""
-    sign = as_a_quadratic_form(prover, goal)
     if sign:
         prover.learn(sign)
     return sign and prover.algebra.law("definite-invertible", sign, P=goal.poly)
+
+
+def by_an_equal_sign(prover: Prover, goal: Goal) -> Fact | None:
+    """A matrix that rewrites to a definite one. Its sign is kept, since a divisor may hold its inverse."""
+    for sign in prover.having(DEFINITE):
+        if prover.ratio(goal.poly, sign.poly) == 1 and (same := prover.transport(sign, goal.poly, effort=0)):
+            prover.learn(same)
+            return prover.algebra.law("definite-invertible", same, P=goal.poly)
+    return None
 
 
 def by_factors(prover: Prover, goal: Goal) -> Fact | None:

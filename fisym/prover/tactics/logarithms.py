@@ -117,13 +117,15 @@ def _antilogarithm(prover: "Prover", scalars: str) -> Poly:
 
 
 def by_taking_logarithms(prover: "Prover", goal: Goal, of: str = "exp") -> Fact | None:
-    """For two positive products with a letter `of` this kind among their factors."""
+    """For two positive products with a factor `of` this kind, or whose logarithms a hypothesis mentions."""
     algebra = prover.algebra
-    if of not in algebra.kinds or not (form := prover.normal(goal.rest)).is_scalar:
+    assumed = _under_assumed_logarithms(prover) if prover.is_outermost and "log" in algebra.kinds else set()
+    if not (assumed or of in algebra.kinds) or not (form := prover.normal(goal.rest)).is_scalar:
         return None
     large, small = split_by_sign(form)
     products = [scalars for side in (large, small) if len(side.terms) == 1 for _, scalars in side.terms]
-    if not any(algebra.letters[letter].kind == of for letter in "".join(products)):
+    has_kind = any(algebra.letters[letter].kind == of for letter in "".join(products))
+    if not (has_kind or {large, small} <= assumed):
         return None
     above, below = (prover.subgoal(side, True) for side in (large, small))
     if not (above and below):
@@ -140,6 +142,12 @@ def by_taking_logarithms(prover: "Prover", goal: Goal, of: str = "exp") -> Fact 
         return None
     law = "from-logarithms-strict" if sign.predicate == DEFINITE else "from-logarithms"
     return prover.transport(algebra.law(law, above, below, sign, a=large, b=small), goal.poly)
+
+
+def _under_assumed_logarithms(prover: "Prover") -> set[Poly]:
+    stated = (fact.poly for fact in prover.scope.assumed.values())
+    letters = (prover.algebra.letters[c] for poly in stated for _, scalars in poly.terms for c in scalars)
+    return {letter.arguments[0] for letter in letters if letter.kind == "log"}
 
 
 def _product(prover: "Prover", factors: Sequence[Poly]) -> Fact | None:

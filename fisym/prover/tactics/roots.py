@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 from fisym.logic.kernel.polynomials import Poly
 from fisym.logic.kernel.theorems import Fact
-from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE, ZERO
+from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE
 from fisym.logic.operators.table import OPERATORS
 from fisym.prover.algebra import monomials, scalar, split_by_sign
 from fisym.prover.prover import Prover
@@ -31,18 +31,6 @@ def equal_arguments(prover: Prover, goal: Goal) -> None:
                 equations.add(
                     algebra.workspace.congruent(algebra.letter(first), algebra.letter(second), equal)
                 )
-
-
-def bring_squares(prover: Prover, goal: Goal) -> None:
-    """A semidefinite matrix whose square stands in an assumed equation is the root of that square."""
-    words = words_in(prover, *(fact.poly for fact in prover.having(ZERO) if fact.rule == "assume"))
-    for letter in prover.equations.of_kind("variable") if words else ():
-        matrix = prover.algebra.letter(letter)
-        is_squared = any(letter * 2 in word for word in words) and prover.signs.of(matrix)
-        if is_squared and (square := prover.signs.of(matrix @ matrix)):
-            prover.equations.notice(prover.signs.root(square))
-            commute(prover, goal)
-            identify(prover, goal)
 
 
 def by_a_commuting_factor(prover: Prover, goal: Goal) -> None:
