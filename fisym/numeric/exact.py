@@ -18,7 +18,7 @@ from fisym.numeric import matrices
 from fisym.numeric.failures import Undecided, Undefined
 from fisym.numeric.matrices import MAX_HEIGHT, Mat, centre, exact_value, is_exact, norm_bound
 from fisym.numeric.meter import Meter
-from fisym.numeric.precision import precision
+from fisym.numeric.precision import in_flint, precision
 from fisym.numeric.rationals import least_eigenvalue_sign, rational
 
 BITS = 512
@@ -107,8 +107,7 @@ class Exact:
             sum(row[0].nrows() for row in rows), sum(cell.ncols() for cell in rows[0])
         )
         self._meter.spend(3 + height * width // 3)
-        with precision(self._bits):
-            return matrices.joined(rows)
+        return in_flint(self._bits, matrices.joined, rows)
 
     def apply(self, operation: Operation, arguments: Sequence[Mat], domain: Sequence[bool | None]) -> Mat:
         if operation.exact is None:
@@ -126,8 +125,7 @@ class Exact:
         return value if is_short else self.bounded(value)
 
     def _computed(self, operation: Operation, arguments: Sequence[Mat]) -> Mat:
-        with precision(self._bits):
-            return operation.exact(*arguments)
+        return in_flint(self._bits, operation.exact, *arguments)
 
     def bounded(self, value: Mat) -> Mat:
         if is_exact(value):
@@ -207,8 +205,7 @@ class Exact:
         self._charge(value, 1)
         if type(value) is fmpq_mat:
             return operation(value)
-        with precision(self._bits):
-            return operation(value)
+        return in_flint(self._bits, operation, value)
 
     def _binary(self, operation: Callable[[Mat, Mat], Mat], left: Mat, right: Mat) -> Mat:
         inner, outer = left.ncols(), right.ncols()  # The hottest lines of a search, so no call of `max`.
@@ -216,8 +213,7 @@ class Exact:
         if type(left) is type(right) is fmpq_mat:
             return operation(left, right)
         self._charge(left, 3)
-        with precision(self._bits):
-            return operation(arb_mat(left), arb_mat(right))
+        return in_flint(self._bits, lambda: operation(arb_mat(left), arb_mat(right)))
 
 
 def _affordable(rows: int, columns: int) -> tuple[int, int]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpz
 
 from fisym.numeric.failures import Undecided
 
@@ -54,7 +54,7 @@ def joined_lists(rows: Sequence[Sequence[list[list[Any]]]]) -> list[list[Any]]:
 def height(matrix: Mat) -> int:
     """The bits of the largest number in a rational matrix over a common denominator."""
     whole, denominator = matrix.numer_denom()
-    return int(max(denominator, *map(abs, whole.entries())).bit_length())
+    return int(max(denominator.bit_length(), *map(fmpz.bit_length, whole.entries())))
 
 
 def exact_value(ball: Any) -> Any:

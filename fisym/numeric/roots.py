@@ -20,6 +20,7 @@ from fisym.numeric.matrices import (
     is_exact,
     norm_bound,
 )
+from fisym.numeric.precision import precision
 from fisym.numeric.rationals import fraction, least_eigenvalue_sign, rational
 
 _MOST_ITERATIONS = 30
@@ -91,9 +92,10 @@ def _by_iteration(matrix: Mat) -> tuple[Mat, Any] | None:
 
 def _by_eigenvectors(matrix: Mat) -> tuple[Mat, Any]:
     """The same, far more slowly, for a matrix that may be singular."""
-    middle = mpmath.matrix([[mpmath.mpf(ball.mid()) for ball in row] for row in matrix.tolist()])
-    values, vectors = mpmath.eigsy(middle)
-    roots = [arb(mpmath.sqrt(max(value, 0))) for value in values]
+    with precision(ctx.prec):
+        middle = mpmath.matrix([[mpmath.mpf(ball.mid()) for ball in row] for row in matrix.tolist()])
+        values, vectors = mpmath.eigsy(middle)
+        roots = [arb(mpmath.sqrt(max(value, 0))) for value in values]
     basis = arb_mat([[arb(entry) for entry in row] for row in vectors.tolist()])
     least = min(roots) * (1 - norm_bound(basis.transpose() * basis - identity(matrix.nrows())))
     return basis * diagonal_matrix(roots, arb_mat) * basis.transpose(), least

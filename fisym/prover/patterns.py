@@ -32,7 +32,7 @@ _MOST_FACTORS = 32
 _STEPS_PER_TRY = 3
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Binding:
     values: dict[Variable, Poly] = field(default_factory=dict)
     sizes: dict[Dim, Dim] = field(default_factory=dict)

@@ -74,7 +74,7 @@ class _Attempt:
         self.facts: list[Fact] = []
         self.counterexample: Counterexample | None = None
         self.failing: list[Instance] = []
-        """Instances on which the counterexample's relation fails."""
+        """Instances on which the counterexample's relation fails, the plainest first."""
         self.trouble = (
             "Neither a proof nor a counterexample was found within the budget. "
             f"--effort {4 * effort}, or effort={4 * effort} in Python, searches four times as long."
@@ -118,7 +118,7 @@ class _Attempt:
 
     def _refute(self, search: Search, depth: str, share: float = 1) -> None:
         if found := search.find(depth, share * self._effort):
-            self.counterexample, self.failing = found, [*search.unshrunk, found.instance]
+            self.counterexample, self.failing = found, [found.instance, *search.unshrunk]
 
     def _open_scope(self) -> None:
         with self._noting_trouble():

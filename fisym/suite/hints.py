@@ -12,6 +12,7 @@ from fisym.logic.kernel.polynomials import Rejected
 from fisym.logic.terms.relations import Comparison, Relation
 from fisym.logic.terms.setting import Setting, given
 from fisym.numeric.instance import Instance
+from fisym.numeric.judge import Judge, Model
 from fisym.numeric.meter import Meter
 from fisym.prover.automatic import find_proof, open_scope
 from fisym.suite.grounds import Proof, as_proved, conditions_of
@@ -31,7 +32,10 @@ def hints(setting: Setting, link: Relation, failing: Sequence[Instance]) -> list
     meter, sentences = Meter(), []
     for misses in (slips(setting, link, failing), special_cases(setting, link)):
         for description, narrower, relation in islice(misses, _TRIES):
-            if meter.spent < _STEPS and (conditions := _conditions(narrower, relation, meter)) is not None:
+            if meter.spent >= _STEPS:
+                break
+            likely_models = failing[:1] if narrower is setting else ()
+            if (conditions := _conditions(narrower, relation, likely_models, meter)) is not None:
                 new = [str(condition) for condition in conditions if condition not in link.side_conditions]
                 proviso = f", provided {' and '.join(new)}" if new and narrower is setting else ""
                 sentences.append(f"It is true {description}: {relation}{proviso}.")
@@ -39,7 +43,9 @@ def hints(setting: Setting, link: Relation, failing: Sequence[Instance]) -> list
     return sentences
 
 
-def _conditions(setting: Setting, relation: Relation, meter: Meter) -> tuple[Relation, ...] | None:
+def _conditions(
+    setting: Setting, relation: Relation, likely_models: Sequence[Instance], meter: Meter
+) -> tuple[Relation, ...] | None:
     """Those under which the relation is proved, or None if it is not."""
     with suppress(InputError, Rejected, RecursionError):
         meter.spend(_GLANCE_STEPS)
@@ -51,7 +57,14 @@ def _conditions(setting: Setting, relation: Relation, meter: Meter) -> tuple[Rel
         if fact:
             theorem = scope.conclude(relation, fact)
             conditions = conditions_of(setting.hypotheses, [relation], [theorem])
-            model = find_model(given(setting, *conditions), steps=_MODEL_STEPS)
+            model = _model(given(setting, *conditions), likely_models)
             claim = Result("hint", "open", hypotheses=setting.hypotheses, statement=(relation,))
             return as_proved(claim, [Proof(theorem, model)]).conditions
     return None
+
+
+def _model(setting: Setting, likely: Sequence[Instance]) -> Model | None:
+    for instance in likely:
+        if model := Judge(instance).model(setting.hypotheses):
+            return model
+    return find_model(setting, steps=_MODEL_STEPS)

@@ -60,7 +60,8 @@ class Candidate:
 
     @property
     def is_exact(self) -> bool:
-        return self.instance().exact
+        known, gram = self.evaluator.known, self.evaluator.gram
+        return all(is_exact(known[v]) for v in self.plan.shown.variables) and (gram is None or is_exact(gram))
 
     @property
     def is_degenerate(self) -> bool:

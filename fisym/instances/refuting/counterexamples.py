@@ -6,6 +6,7 @@ from itertools import count, cycle, islice
 from random import Random
 
 from fisym.instances.models.builder import ALL_STYLES, Builder, Candidate
+from fisym.instances.models.contents import is_equation
 from fisym.instances.models.plan import plan_for
 from fisym.instances.models.sizes import SizeChoices, Sizes
 from fisym.instances.refuting.descent import descended, is_inequality, violation
@@ -135,9 +136,14 @@ class Search:
             found = earlier
         relation = self._relations[found.place]
         shrinker = Shrinker(found.builder, self.meter, found.candidate, lambda c: self._fails(c, relation))
-        plain = shrinker.shrunk(budget.shrinking_steps, budget.attempts_at_a_size)
+        # What the first draws have missed fails only at special values.
+        is_identity = depth == "glance" and self.instances == 1 and self._is_identity(relation)
+        plain = shrinker.shrunk(budget.shrinking_steps, budget.attempts_at_a_size, is_identity)
         self.unshrunk = [found.candidate.instance()]
         return self._confirm(plain, relation) or self._confirm(found.candidate, relation)
+
+    def _is_identity(self, relation: Relation) -> bool:
+        return is_equation(relation) and not any(map(is_equation, self._hypotheses))
 
     def run(self, steps: int, instances: int, links: int) -> _Failure | None:
         """Goes on with the schedule until one of the first `links` relations fails."""

@@ -52,11 +52,12 @@ def special_cases(setting: Setting, comparison: Comparison) -> Iterator[NearMiss
 
 def _survivors(neighbours: Iterator[NearMiss], meter: Meter) -> Iterator[NearMiss]:
     """Those that survive a glance for counterexamples."""
-    for miss in neighbours:
+    for description, setting, comparison in neighbours:
         if meter.spent > _STEPS:
             return
-        if survives(miss[1], miss[2], meter, _INSTANCES):
-            yield miss
+        # A false equation seldom passes even one instance.
+        if survives(setting, comparison, meter, 1 if comparison.sign == "==" else _INSTANCES):
+            yield description, setting, comparison
 
 
 def _fails(comparison: Relation, instances: Sequence[Evaluator]) -> bool:
@@ -85,7 +86,7 @@ def _slips(
     # A definition that a hypothesis uses cannot change, or its name would mean two things.
     assumed = any(type(term) is Named for hypothesis in setting.hypotheses for term in hypothesis.walk())
     length = sum(len(term.operands) for term in comparison.walk())
-    changes = mutations(comparison, in_definitions=not assumed, matters=partial(_matters, failing))
+    changes = mutations(comparison, in_definitions=not assumed, matters=partial(_matters, failing[:1]))
     for mutation in islice(changes, _MUTATED_NODES // (length + 1)):
         if meter.spent > _STEPS:
             return

@@ -18,6 +18,7 @@ from fisym.numeric.matrices import Mat
 from fisym.numeric.meter import Meter
 
 _STYLES = ("small", "generic", "signs", "structured", "scaled", "sparse", "mixed", "diagonal")
+_ATTEMPTS_FOR_AN_IDENTITY = 2
 _PLAIN_NUMBERS = (fmpq(0), fmpq(1), fmpq(-1), fmpq(2), fmpq(-2), fmpq(3), fmpq(1, 2))
 
 
@@ -30,12 +31,16 @@ class Shrinker:
         self._fails = fails
         self._best, self._least = best, _complexity(best)
 
-    def shrunk(self, steps: int, attempts: int) -> Candidate:
-        """Fewer dimensions first, with `attempts` at each size, and then plainer entries."""
+    def shrunk(self, steps: int, attempts: int, is_identity: bool) -> Candidate:
+        """Fewer dimensions first, with `attempts` at each size, and then plainer entries.
+
+        An identity between free values fails almost everywhere at a size, or nowhere, so it needs few.
+        """
         self._meter.allow(steps)
         while self._in_budget() and any(map(self._improves, self._cuts())):
             pass
-        self._redraw(attempts)
+        self._redraw_smaller(_ATTEMPTS_FOR_AN_IDENTITY if is_identity else attempts)
+        self._redraw_plainer(attempts)
         self._meter.allow(steps)
         # All values of a coordinate are equally plain.
         variables, unchanged = [v for v in self._best.drawn if not isinstance(v, Coordinate)], 0
@@ -70,12 +75,14 @@ class Shrinker:
                 values = {v: _corner(value, *map(size_of, v.size)) for v, value in best.drawn.items()}
                 yield self._builder.attempt(sizes, "small", 0, values)
 
-    def _redraw(self, attempts: int) -> None:
+    def _redraw_smaller(self, attempts: int) -> None:
         choices = self._best.plan.sizes
         smaller = list(takewhile(lambda sizes: sum(sizes) < sum(self._best.sizes), choices.ascending()))
         for style, sizes in product(islice(cycle(_STYLES), attempts), smaller):
             if sum(sizes) < sum(self._best.sizes) and self._in_budget():
                 self._improves(self._builder.attempt(sizes, style))
+
+    def _redraw_plainer(self, attempts: int) -> None:
         for style in islice(cycle(("signs", "small", "sparse")), attempts):
             if self._in_budget() and not self._is_plain():
                 self._improves(self._builder.attempt(self._best.sizes, style))
