@@ -214,6 +214,11 @@ class Algebra:
             return sign
         return self.law("trace-strict" if sign.predicate == DEFINITE else "trace-order", sign, P=sign.poly)
 
+    def determinants(self, floor: Fact, gap: Fact) -> Fact:
+        """det(floor + gap) − det(floor)"""
+        law = "det-monotone-strict" if gap.predicate == DEFINITE else "det-monotone"
+        return self.law(law, self.weak(floor), gap, P=floor.poly + gap.poly, Q=floor.poly)
+
 
 def scalar(letters: str, coefficient: Coefficient = 1) -> Poly:
     return Poly({("", letters): coefficient}, (ONE, ONE))

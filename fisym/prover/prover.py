@@ -1,6 +1,6 @@
 """The engine: proves judgements from a list of facts, by taking the turns of its scope's schedule."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -100,18 +100,26 @@ class Prover:
             return rank
         self.matcher.notice(*arguments, with_bounds=effort > 0)
         goal = Goal(predicate, arguments, effort)
-        return self.known.get(judgement) or self._first(self.scope.schedule.others[effort], goal)
+        return self.known.get(judgement) or next(self._proofs(self.scope.schedule.others[effort], goal), None)
 
     def sign(self, poly: Poly, strict: bool, effort: int) -> Fact | None:
         """That the polynomial is definite, or if not `strict` at least semidefinite."""
         if (sign := self._plain_sign(poly, strict)) or not effort or not is_square(poly):
             return sign
+        return next(self._searched_signs(poly, strict, effort), None)
+
+    def every_sign(self, poly: Poly, strict: bool) -> Iterator[Fact]:
+        """The proof of each turn that finds one. Nothing is gained by going on after a plain one."""
+        plain = self._plain_sign(poly, strict)
+        yield from [plain] if plain else self._searched_signs(poly, strict, 2)
+
+    def _searched_signs(self, poly: Poly, strict: bool, effort: int) -> Iterator[Fact]:
         known = len(self.facts)
         self.matcher.notice(poly, with_bounds=True)
         if len(self.facts) > known and (sign := self._plain_sign(poly, strict)):
-            return sign
+            return iter([sign])
         goal = Goal(DEFINITE if strict else SEMIDEFINITE, (poly,), effort)
-        return self._first(self.scope.schedule.inequalities[effort], goal)
+        return self._proofs(self.scope.schedule.inequalities[effort], goal)
 
     def _plain_sign(self, poly: Poly, strict: bool) -> Fact | None:
         sign = self.signs.of(poly)
@@ -184,12 +192,11 @@ class Prover:
                 goal.remainder = self.settle(goal.remainder, goal.uses, _SETTLING_STEPS)
         return None if goal.remainder.terms else self.equations.certify(goal.uses, poly)
 
-    def _first(self, turns: Sequence[Turn["Prover"]], goal: Goal) -> Fact | None:
+    def _proofs(self, turns: Sequence[Turn["Prover"]], goal: Goal) -> Iterator[Fact]:
         for turn in turns:
             fact = self._take(turn, goal)
             if fact and (fact.predicate == DEFINITE or not goal.strict):
-                return fact
-        return None
+                yield fact
 
     def _take(self, turn: Turn["Prover"], goal: Goal) -> Fact | None:
         if turn.when and not turn.when(self, goal):

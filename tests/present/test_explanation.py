@@ -107,7 +107,7 @@ def require_told(name):
     for part in result.parts:
         if isinstance(part.statement, Comparison) and part.statement.sign == "==":
             ends = part.lines[0].relation.left, part.lines[-1].relation.right
-            assert list(map(str, ends)) == list(map(str, part.statement.operands))
+            assert sorted(map(str, ends)) == sorted(map(str, part.statement.operands))
     assert not re.search(r"λ_min\(−|\u2060|[−+] 0\b", str(result).partition("Proof")[2])
 
 
@@ -121,6 +121,7 @@ def test_every_line_holds_in_numbers(name):
 @pytest.mark.parametrize("name", [*SAMPLES, *(claim.id for claim in SUITES["small-orders"])])
 def test_no_proof_of_a_sample_is_too_long(name):
     require_told(name)
+    assert not any(MERGED in line.reasons for line in lines_of(proved(name))) or not name.startswith("field")
     assert max(proof_lengths.lengths([proved(name)]).values()) <= proof_lengths.TARGETS["longest"][1]
 
 
@@ -137,7 +138,7 @@ def test_the_fields_proofs_are_short_and_merge_no_steps():
     [
         ("local-sam", "= MΛΦΛ'M' [definition of Σ]"),
         ("spearman-determinacy", "the push-through identity]"),
-        ("regression-beats-bartlett", "< J⁻¹ [step 1; J > 0; the inverse reverses the order]"),
+        ("regression-beats-bartlett", "< J⁻¹ [Φ > 0; J > 0; the inverse reverses the order]"),
         ("independent-constructions", "= Σ [definition of Σ]"),
         ("ml-gradient-loadings", "∇_Λ(F) = (Σ⁻¹ − Σ⁻¹SΣ⁻¹)ΛΦ + (Σ⁻¹ − Σ⁻¹SΣ⁻¹)ΛΦ [by the chain rule]"),
         ("first-root-sandwich", "≤ λ_max(ΛΛ') + λ_max(Ψ) [definition of Σ; Weyl's inequality]"),
@@ -159,6 +160,12 @@ def test_the_fields_proofs_are_short_and_merge_no_steps():
         ("field-e::two-item-determinacy", "[definition of R; Cramer's rule]"),
         ("cookbook-b::normal-commutes-with-pinv", "= (A'A)⁺A'A [AA' = A'A]"),
         ("field-sample::constructed-errors-have-covariance-psi", "= 0 [Cov(s, x) = 0]"),
+        ("field-h::mahalanobis-decomposition", "the inverse of a block matrix]"),
+        ("field-h::kalman-gain-optimal", "'(R + CPC')("),
+        ("field-h::reml-projector-trace", "[definition of P] = n − p [inverses cancel]"),
+        ("field-h::leverage-between-zero-and-one", "e_i'(I_n − X(X'X)⁻¹X')(I_n − X(X'X)⁻¹X')e_i"),
+        ("field-h::generalized-variance-above-uniqueness", "the determinant keeps order]"),
+        ("many-good-items", "‖V‖₂ ≤ b/(c p) [steps"),
         ("posterior-vanishes", "at the rate 1/λ_min(J)]"),
     ],
 )

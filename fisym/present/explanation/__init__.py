@@ -5,6 +5,9 @@ The certificate shows which hypotheses and laws were needed. The calculations be
 narration     tries the ways of `equations` and `inequalities`, as `plans`, and has `confirming` check them
 citing        what a line cites. `evidence` says what needs no step, and `reasons` has the words for each rule
 summands      takes the certificate of an inequality apart
+rivals        other proofs of an inequality, where the search's own is long
+direction     reads a calculation from the end at which it cancels terms
+apart         determinants and logarithms of products
 routes        looks for a short calculation by `moves` on `grounds`, up to what `sight` makes plain
 preparation   steps that work out a part of a term before its calculation
 chains        the certificate's own calculation, for where no route is found

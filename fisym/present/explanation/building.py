@@ -74,6 +74,23 @@ def total(terms: Sequence[Term]) -> Term:
     return Sum(*flat) if len(flat) > 1 else flat[0]
 
 
+def gathered(terms: Sequence[Term]) -> Term:
+    """Their sum, in which those between the same two brackets share them: (A − B)'(P + Q)(A − B)."""
+    middles: dict[Term | tuple[Term, Term], list[Term]] = {}
+    for term in terms:
+        first, *middle, last = factors_of(term) if len(factors_of(term)) > 2 else (term, term)
+        if middle and type(last) is Sum and first.shape:
+            middles.setdefault((first, last), []).append(product(middle))
+        else:
+            middles.setdefault(term, []).append(term)
+    return total(
+        [
+            product([around[0], total(inner), around[1]]) if isinstance(around, tuple) else total(inner)
+            for around, inner in middles.items()
+        ]
+    )
+
+
 def negated(term: Term) -> Term:
     return term.operands[0] if type(term) is Negative else term if is_zero(term) else Negative(term)
 

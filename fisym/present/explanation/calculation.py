@@ -116,8 +116,11 @@ class Calculator:
         termwise = [self._sight.termwise(self._speller.poly(term)) for term in (one, other)]
         if termwise[0] != termwise[1]:
             return False  # Fractions are added up, or a sum meets its inverse.
-        if abs(length(one) - length(other)) > _FEW_SYMBOLS and _products(one) == _products(other):
+        cancelled = abs(length(one) - length(other))
+        if cancelled > _FEW_SYMBOLS and _products(one) == _products(other):
             return False
+        if cancelled > _FEW_SYMBOLS / 2 and one.has(nodes.Trace) != other.has(nodes.Trace):
+            return False  # A trace is worked out, for which its factors must first be turned round.
         plain = len(self._speller.tidy(one).terms)
         return all(
             _products(term) <= max(_FEW_PRODUCTS, min(plain, 6), len(summands(term))) for term in (one, other)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping
 
+from fisym.logic.kernel.polynomials import Poly
 from fisym.logic.kernel.theorems import Fact, Theorem
 from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, SEMIDEFINITE, ZERO
 from fisym.logic.terms.dimensions import OMEGA
 from fisym.logic.terms.nodes import Negative
-from fisym.logic.terms.relations import Comparison, Property, Relation, equal
+from fisym.logic.terms.relations import Comparison, Property, Relation, equal, invertible, unequal
 from fisym.present.explanation import reasons
 from fisym.present.explanation.building import is_zero
 from fisym.present.explanation.moves import Ground
@@ -20,9 +21,13 @@ from fisym.present.explanation.reasons import RESTATING, below, is_derived, law_
 from fisym.present.explanation.statements import is_equation
 from fisym.present.explanation.summands import Summand
 from fisym.present.explanation.toolkit import Toolkit
+from fisym.prover.algebra import is_square
 from fisym.suite.records.proofs import Reason
 
-_MOST_STEPS = 40
+_MOST_STEPS = 80
+_MOST_TERMS_OF_A_SIDE = 2
+_DETOUR = 3
+"""In lines, what it costs a reader that a step comes out of the blue."""
 _LONGEST_STATEMENT = 200
 
 
@@ -39,12 +44,16 @@ class Citer:
         """What a line says when it uses the fact: a hypothesis, a law with what that needs, or a step."""
         if fact in self.plans:
             return self.plans[fact].cited
+        if step := self._with_the_same_sign(fact):
+            return step.cited
         if law_of(fact) in RESTATING or (is_derived(fact) and len(set(fact.premises)) == 1):
             return self.cite(fact.premises[0])
         if fact.rule != "assume" and fact.predicate != ZERO and self._kit.evidence.is_evident(fact):
             return self._evidently(fact)
         if inner := self._kit.evidence.inherited_sign(fact):
             return [*self.cite(inner), *filter(None, [own_reason(self._kit.scope, fact)])]
+        if fact.rule == "rewrite" and self._is_about_a_names_body(fact):
+            return [citation for premise in fact.premises for citation in self.cite(premise)]
         if (
             fact.rule == "instantiate"
             and not reasons.is_built(fact)
@@ -54,6 +63,26 @@ class Citer:
         if self._kit.evidence.is_evident(fact):
             return [*filter(None, [own_reason(self._kit.scope, fact)])]
         return self._step(fact)
+
+    def _is_about_a_names_body(self, rewritten: Fact) -> bool:
+        """Whether it only says of a name's body what a hypothesis says of the name."""
+        given, equation = rewritten.premises
+        is_a_definition = [used.rule for used in below([equation]) if not is_derived(used)] == ["define"]
+        return (
+            given.rule == "assume"
+            and is_a_definition
+            and bool(self._kit.scope.algebra.lone_letter(given.poly))
+        )
+
+    def _with_the_same_sign(self, fact: Fact) -> Plan | None:
+        """An earlier step that shows as much, though by another proof."""
+        if fact.predicate not in (SEMIDEFINITE, DEFINITE) or self._kit.evidence.is_evident(fact):
+            return None
+        for told, plan in self.plans.items():
+            is_as_strong = isinstance(told, Fact) and told.predicate in (DEFINITE, fact.predicate)
+            if is_as_strong and plan.fact and not plan.assuming and self._is_same_sign(plan.fact, fact):
+                return plan
+        return None
 
     def _step(self, fact: Fact) -> list[Citation]:
         if fact not in self.plans:
@@ -66,8 +95,16 @@ class Citer:
             if fact.arguments and fact.poly.shape[0] == OMEGA:
                 return self._step(self._kit.scope.algebra.law("transpose", fact, A=fact.poly))
             plan = self._plan(*self._as_told(fact))
+            plan.penalty = _DETOUR if self._is_contrived(plan.statement, fact) else 0
             self.plans[fact] = self.repeated(plan) or plan
         return self.plans[fact].cited
+
+    def _is_contrived(self, statement: Relation, fact: Fact) -> bool:
+        """Whether it looks like what the search's rewriting left: a long sum, or an equation about a sum."""
+        if not isinstance(statement, Comparison):
+            return False
+        counts = [len(self._kit.speller.tidy(side).terms) for side in statement.operands]
+        return max(counts) > _MOST_TERMS_OF_A_SIDE or (is_derived(fact) and counts[0] > 1)
 
     def _as_told(self, fact: Fact) -> tuple[Relation, Fact]:
         """A term that is semidefinite only because it is zero is shown to be zero."""
@@ -104,9 +141,11 @@ class Citer:
         if fact.poly.constant is not None:
             return []
         if any(self._is_same_sign(fact, goal) for goal in self.open):
-            return [*reasons.reasons(self._kit.scope, fact, {})]
+            return self._one_level_down(fact)
         if fact.predicate not in (SEMIDEFINITE, DEFINITE):
             relation = self._kit.statements.of(fact)
+            if fact.predicate == INJECTIVE and is_square(fact.poly):
+                relation = self._as_invertible(fact.poly)
             is_inverse = isinstance(relation, Property) and relation.name == "invertible"
             return [Reason("inverse" if is_inverse else "evident", relation=relation)]
         inner = self._kit.evidence.inherited_sign(fact)
@@ -114,6 +153,27 @@ class Citer:
             return self.cite(inner)
         sign = ">" if fact.predicate == DEFINITE else ">="
         return [Reason("evident", relation=Comparison(sign, self._kit.splitter.form(fact), 0))]
+
+    def _one_level_down(self, sign: Fact) -> list[Citation]:
+        """Why a sign is evident, for where it is the very thing to be shown."""
+        if sign.rule not in ("instantiate", "rewrite"):
+            return [*reasons.reasons(self._kit.scope, sign, {})]
+        if inner := self._kit.evidence.inherited_sign(sign):
+            return [*self.cite(inner), *filter(None, [own_reason(self._kit.scope, sign)])]
+        is_plainly_strict = law_of(sign) == "strict" and self._kit.evidence.is_evident(sign.premises[1])
+        premises = sign.premises[:1] if is_plainly_strict else sign.premises
+        own = None if is_plainly_strict else own_reason(self._kit.scope, sign)
+        citations: list[Citation] = [*filter(None, [own])]
+        for premise in premises:
+            is_same = premise.predicate in (SEMIDEFINITE, DEFINITE) and self._is_same_sign(premise, sign)
+            citations += self._one_level_down(premise) if is_same else self.cite(premise)
+        return citations
+
+    def _as_invertible(self, matrix: Poly) -> Relation:
+        """An inverse has one for the same reason as its matrix."""
+        letter = self._kit.scope.algebra.lone_letter(matrix)
+        term = self._kit.speller.term(letter.arguments[0] if letter and letter.kind == "inverse" else matrix)
+        return invertible(term) if term.shape else unequal(term, 0)
 
     def by_its_rule(self, fact: Fact) -> list[Citation]:
         """The fact's last rule, and what that needs, but for side conditions that go without saying."""
@@ -155,11 +215,11 @@ class Citer:
         said = [
             cited.relation
             for cited in link.citations
-            if isinstance(cited, Reason) and cited.kind == "evident"
+            if isinstance(cited, Reason) and cited.kind == "evident" and cited.relation is not None
         ]
-        if str(link.relation) not in map(str, said):
+        if _descending(link.relation) not in map(_descending, said):
             return link
-        return link._replace(citations=reasons.reasons(self._kit.scope, link.facts[0], {}))
+        return link._replace(citations=self._one_level_down(link.facts[0]))
 
     def reasons_for(self, part: Summand) -> list[Citation]:
         return [
@@ -170,3 +230,9 @@ class Citer:
 
 def _is_about_every_index(fact: Fact) -> bool:
     return bool(law_of(fact)) and fact.detail[0].every is not None
+
+
+def _descending(relation: Relation) -> str:
+    if isinstance(relation, Comparison) and "<" in relation.sign:
+        relation = Comparison(relation.sign.replace("<", ">"), relation.right, relation.left)
+    return str(relation)

@@ -34,6 +34,7 @@ from fisym.suite.records.proofs import Reason
 
 _ROUTE_WORK = 1_500
 """In moves tried."""
+_LOOKS_AHEAD = 3
 _ABSTRACT_STEPS = 15_000
 
 
@@ -48,6 +49,9 @@ class Equations:
         yield partial(self.routed, start, end, certificate, may_clear=True)
         for prepare in (self._kit.preparation.steps, self._kit.preparation.closed_forms):
             yield partial(self.routed, start, end, certificate, may_clear=True, prepare=prepare)
+        yield partial(self.routed, start, end, certificate, may_clear=True, looks_ahead=True)
+        for prepare in (self._kit.preparation.scalars, self._kit.preparation.names):
+            yield partial(self.routed, start, end, certificate, prepare=prepare, looks_ahead=True)
         if len(self._citer.open) == 1 and any(used.rule == "define" for used in below([fact])):
             yield partial(self._without_definitions, start, end, fact)
         if not self._kit.is_huge and is_derived(fact):
@@ -93,19 +97,16 @@ class Equations:
         may_clear: bool = False,
         with_derived: bool = False,
         prepare: Callable[[Sequence[Poly], Sequence[Rule]], list[Rule]] | None = None,
+        looks_ahead: bool = False,
     ) -> list[Link] | None:
         """`prepare` gives steps that come before the calculation, and without any there is none."""
         ends = [self._kit.speller.tidy(side) for side in (start, end)]
-        told = [
-            fact for fact, plan in self._citer.plans.items() if isinstance(fact, Fact) and not plan.assuming
-        ]
-        rules = self._kit.grounds.rules(
-            [*ends, *(bound.poly for bound in bounds)], certificate, with_derived, told, self._citer.open
-        )
+        polys = [*ends, *(bound.poly for bound in bounds)]
+        rules = self.rules_for(polys, certificate, with_derived, looks_ahead)
         if prepare:
             if not (steps := prepare(ends, rules)):
                 return None
-            rules = [*steps, *rules]
+            rules = self.rules_for(polys, certificate, with_derived, looks_ahead, steps)
         route = self._kit.router.route(ends[0], ends[1], rules, _ROUTE_WORK, bounds, may_clear)
         if route is None:
             return None
@@ -124,6 +125,26 @@ class Equations:
             cleared, links = cleared[::-1], backwards(links)
         step = Plan(equal(*cleared), links, self._case_of(route))
         return [Link(equal(start, end), [step, *map(reasons.has_inverse, left + right)], ())]
+
+    def rules_for(
+        self,
+        polys: Sequence[Poly],
+        certificate: Sequence[Fact],
+        with_derived: bool,
+        looks_ahead: bool,
+        steps: Sequence[Rule] = (),
+    ) -> list[Rule]:
+        """If it `looks_ahead`, also the lemmas that apply only once the terms are worked out."""
+        plans, met = self._citer.plans, list(polys)
+        told = [fact for fact, plan in plans.items() if isinstance(fact, Fact) and not plan.assuming]
+        rules = [*steps, *self._kit.grounds.rules(met, certificate, with_derived, told, self._citer.open)]
+        for _ in range(_LOOKS_AHEAD if looks_ahead else 0):
+            paths = (self._kit.router.simplifications(poly, rules) for poly in polys)
+            if not (new := [form for path in paths for _, form in path if form not in met]):
+                break
+            met += new
+            rules = [*steps, *self._kit.grounds.rules(met, certificate, with_derived, told, self._citer.open)]
+        return rules
 
     def _case_of(self, route: Route) -> tuple[Relation, ...]:
         facts = [fact for move, _ in route.opening + route.closing for g in move.grounds for fact in g.facts]

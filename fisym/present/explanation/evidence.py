@@ -1,6 +1,7 @@
 """Which facts a reader sees in the way that their terms are written, so that they need no step."""
 
 from functools import cache
+from operator import xor
 
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, SEMIDEFINITE, ZERO
@@ -8,7 +9,7 @@ from fisym.logic.terms.nodes import Term, Trace
 from fisym.present.explanation import reasons
 from fisym.present.explanation.reasons import BUILDING, RESTATING, below, inherited_sign, is_derived, law_of
 from fisym.present.explanation.sight import Sight
-from fisym.prover.algebra import is_square
+from fisym.prover.algebra import is_square, split_by_sign
 from fisym.prover.scope import Scope
 from fisym.suite.records.proofs import Reason
 
@@ -46,6 +47,8 @@ class Evidence:
                 return fact.premises[0].rule == "assume"
             is_renaming = equation.rule == "define" and len(fact.poly.terms) == 1
             is_tidying = equation.rule not in ("define", "assume") and self.is_evident(equation)
+            # A square that is multiplied out no longer shows its sign.
+            is_tidying = is_tidying and (fact.predicate == INJECTIVE or not split_by_sign(fact.poly)[1].terms)
             return (is_renaming or is_tidying) and self.is_evident(fact.premises[0])
         if not law_of(fact) or not all(map(self.is_evident, fact.premises)):
             return False
@@ -87,7 +90,8 @@ class Evidence:
     def contractions(self, one: Term, other: Term) -> list[Reason]:
         """What takes one term to the other at sight, beyond multiplying out."""
         poly, letters = self._scope.workspace.plain.poly, self._scope.algebra.letters
-        outer = "".join(word + scalars for word, scalars in (poly(one) - poly(other)).terms)
+        gap = poly(one) - poly(other)
+        outer = "".join(word + scalars for word, scalars in gap.terms) if self._sight.fingerprint(gap) else ""
         changed = outer + "".join(letters[c].label for c in outer if letters[c].kind == "trace")
         kinds = {(letters[character].kind, bool(letters[character].shape)) for character in changed}
         said = {
@@ -97,5 +101,9 @@ class Evidence:
             ("slot", True): reasons.BLOCKS,
         }
         found = [reason for kind, reason in said.items() if kind in kinds]
-        mine, theirs = ({t for t in reasons.outside_names(side) if type(t) is Trace} for side in (one, other))
-        return found or ([reasons.TRACES] if mine != theirs else [])
+        traced = (
+            {poly(t.operands[0]) for t in reasons.outside_names(side) if type(t) is Trace}
+            for side in (one, other)
+        )
+        is_compound = not all(map(self._scope.algebra.lone_letter, xor(*traced)))
+        return found or ([reasons.TRACES] if is_compound else [])

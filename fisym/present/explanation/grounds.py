@@ -13,6 +13,7 @@ from fisym.logic.kernel.translation import INJECTIVE, ZERO
 from fisym.logic.terms.dimensions import OMEGA
 from fisym.logic.terms.nodes import Coordinate
 from fisym.logic.terms.relations import Property, Relation
+from fisym.present.explanation.apart import taken_apart
 from fisym.present.explanation.evidence import Evidence
 from fisym.present.explanation.moves import Ground, Move, Mover, Rule
 from fisym.present.explanation.reasons import below, is_derived, is_inverse_law, law_of
@@ -55,6 +56,7 @@ class Grounds:
         self.written: dict[Ground, Relation] = {}
         self._rules = cache(self._rules_of)
         self._inverse_laws = cache(self._laws_of_inverse)
+        self._pieces = cache(self._rules_for_pieces)
         self._at_names = cache(self._instance_at_names)
         self._rewritten = cache(self._rewritten_definition)
 
@@ -93,6 +95,7 @@ class Grounds:
         derived = [new for rule in definitions if rule.is_plain for new in self._rewritten(rule, lemmas)]
         derived += [new for rule in definitions if rule.is_plain for new in self._skew(rule)]
         return [
+            *(rule for character in letters for rule in self._pieces(character)),
             *rules,
             *derived,
             *self._solved(letters),
@@ -150,7 +153,8 @@ class Grounds:
         poly = self._sight.termwise(fact.poly) if is_inverse_law(fact) else self._sight.tidy(fact.poly)
         if not self._sight.fingerprint(poly):
             return []
-        ground = Ground(poly, (fact,), 0 if is_told else self.cost(fact))
+        cost = 0 if is_told else self.cost(fact)
+        ground = Ground(poly, (fact,), cost, takes_apart=law_of(fact) == "block-diagonal-inverse")
         if poly.shape[0] == OMEGA:
             return list(self._mover.rules(ground, None))
         relation = self.written[ground] = self._statements.of(fact)
@@ -158,8 +162,12 @@ class Grounds:
         is_symmetry = isinstance(relation, Property) and relation.name == "symmetric"
         rules = list(self._mover.rules(ground, sides[1] if is_symmetry else sides[0]))
         if fact in self._suggested:
-            # A lemma that the search did not need is tried only as it stands.
-            return [rule for rule in rules if rule.replaced in sides]
+            # A lemma that the search did not need is tried as it stands, and to fold its longest term away.
+            longest = max(rules, key=lambda rule: len(rule.word), default=None)
+            folding = (
+                [replace(longest, must_shorten=True)] if longest and longest.replaced not in sides else []
+            )
+            return [*(rule for rule in rules if rule.replaced in sides), *folding]
         return rules
 
     def cost(self, fact: Fact) -> float:
@@ -178,6 +186,11 @@ class Grounds:
             return []
         rank = self._sight.plainly(matrix := letter.arguments[0], INJECTIVE)
         return [self._algebra.law(f"{side}-inverse", rank, P=matrix) for side in ("right", "left") if rank]
+
+    def _rules_for_pieces(self, character: str) -> list[Rule]:
+        ground = taken_apart(self._algebra, self._sight, character)
+        rules = self._mover.rules(ground, self._algebra.letter(character)) if ground else ()
+        return [rule for rule in rules if rule.is_plain]
 
     def _instance_at_names(self, ground: Ground) -> Fact | None:
         """The same law with J for Λ'Ψ⁻¹Λ, where the search had written the name out."""

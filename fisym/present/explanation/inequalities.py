@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from itertools import product as combinations_of
 
 from fisym.logic.kernel.polynomials import Poly
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE
 from fisym.logic.terms.nodes import Term, as_scalar
-from fisym.logic.terms.relations import Comparison
+from fisym.logic.terms.relations import Comparison, equal
 from fisym.present.explanation import reasons
-from fisym.present.explanation.building import difference, is_zero, total
+from fisym.present.explanation.building import difference, gathered, is_zero, product
 from fisym.present.explanation.citing import Citer
 from fisym.present.explanation.equations import Equations
 from fisym.present.explanation.moves import Ground
@@ -19,18 +20,18 @@ from fisym.present.explanation.plans import (
     Link,
     Telling,
     backwards,
-    cases_of,
 )
 from fisym.present.explanation.reasons import law_of
+from fisym.present.explanation.rivals import Fraction, Rivals
 from fisym.present.explanation.summands import Summand
 from fisym.present.explanation.toolkit import Toolkit
 from fisym.prover.budget import Exhausted
-from fisym.prover.prover import Prover
 
 _LEMMA_STEPS = 15_000
 _PROOF_STEPS = 200_000
 """For all the inequalities of a proof that are proved again."""
-_SEARCH_STEPS = 100_000
+_WORK_KEPT_BACK = 15_000
+"""In moves tried. Other proofs are a luxury, which must leave enough for the steps that are needed."""
 _MOST_SEARCHES = 8
 _MOST_PREPARATION = 4
 """In lines, for the hypotheses of a lemma that is to take the place of the search's own proof."""
@@ -39,26 +40,15 @@ _MOST_PREPARATION = 4
 class Inequalities:
     def __init__(self, kit: Toolkit, citer: Citer, equations: Equations) -> None:
         self._kit, self._citer, self._equations = kit, citer, equations
-        self._steps_left = _PROOF_STEPS
+        self._steps_left, self._rivals = _PROOF_STEPS, Rivals(kit)
 
     def tellings(self, relation: Comparison, fact: Fact) -> Iterator[Telling]:
-        core, equations = fact, list[Fact]()
-        while core.rule == "rewrite" or law_of(core) == "weaken":
-            if core is not fact and self._kit.evidence.is_single(core):
-                break
-            equations += core.premises[1:]
-            core = core.premises[0]
+        core, equations = self._core(fact)
         if self._kit.is_huge or (core is fact and not reasons.is_built(fact)):
             return
-        deep, shallow = (self._kit.splitter.summands(core, through) for through in (True, False))
-        choices = [deep] if [p.fact.poly for p in deep] == [p.fact.poly for p in shallow] else [deep, shallow]
-        for parts in choices:
-            if not all(is_zero(part.smaller) for part in parts):
-                yield partial(self._as_chain, relation, parts, fact)
-            yield partial(self._as_gap, relation, parts, partial(self._equations.routed, certificate=[fact]))
-        yield partial(
-            self._as_gap, relation, shallow, partial(self._equations.as_certified, equations=equations)
-        )
+        yield from self._by_its_summands(relation, fact, looks_ahead=False)
+        certified = partial(self._equations.as_certified, equations=equations)
+        yield partial(self._as_gap, relation, self._kit.splitter.summands(core, False), certified)
 
     def proved_again(self, relation: Comparison, fact: Fact) -> list[Link] | None:
         """By one lemma, or by the signs of its terms, once the sides are in a simpler form."""
@@ -67,7 +57,7 @@ class Inequalities:
         scope, sides = self._kit.scope, [self._kit.speller.tidy(side) for side in _descending(relation)]
         rules = self._kit.grounds.rules(sides, [fact], False, [], self._citer.open)
         pairs = combinations_of(*(self._kit.router.simpler_forms(side, rules) for side in sides))
-        prover = self._prover()
+        prover = self._rivals.prover()
         nearest = sorted(pairs, key=lambda pair: self._kit.router.distance(pair[0] - pair[1]))
         # A lemma about a sum, such as Weyl's, needs to see the sum behind a name.
         sums = [r for r in rules if r.is_plain and r.ground.kind == "define" and len(r.replacement.terms) > 1]
@@ -88,32 +78,45 @@ class Inequalities:
                 return self._as_chain(relation, self._kit.splitter.summands(sign, True), fact, sign)
         return None
 
-    def simplified_first(self, relation: Comparison, fact: Fact) -> list[Link] | None:
-        """Work out both sides, and search anew for the sign of what is left, with its names kept."""
-        kit, scope = self._kit, self._kit.scope
-        sides = [kit.speller.tidy(side) for side in _descending(relation)]
-        rules = kit.grounds.rules(sides, [], False, [], self._citer.open)
-        forms = [[side, *(form for _, form in kit.router.simplifications(side, rules))] for side in sides]
-        larger, smaller = (
-            min(own, key=lambda form: (kit.sight.is_random(form), kit.sight.size(form))) for own in forms
-        )
-        if [larger, smaller] == sides:
-            return None
-        scope.structure.study(kit.speller.term(larger) >= kit.speller.term(smaller))
-        for unfolding in (False, True):
-            scope.budget.allow(_SEARCH_STEPS)
-            with suppress(Exhausted), scope.budget.metering():
-                if sign := self._prover(unfolding).prove((fact.predicate, (larger - smaller,))):
-                    break
-        else:
-            return None
-        parts = kit.splitter.summands(sign, True)
-        return self._as_gap(relation, parts, partial(self._equations.routed, certificate=[sign]))
+    def other_ways(self, relation: Comparison, fact: Fact) -> Iterator[Telling]:
+        """By other proofs than the search's, of the sides as they stand or once they are worked out."""
+        sides = [self._kit.speller.tidy(side) for side in _descending(relation)]
+        rules = self._equations.rules_for(sides, [fact], with_derived=False, looks_ahead=True)
+        seen, strict = set(), relation.sign in ("<", ">")
+        for fraction in self._rivals.fractions(sides[0] - sides[1], rules, strict):
+            yield partial(self._as_a_fraction, relation, fraction, fact)
+        own = [fact] if strict else [self._rivals.with_plain_frames(fact, rules), fact]
+        for sign in chain(own, self._rivals.signs(sides, rules, strict)):
+            if self._kit.router.work < _WORK_KEPT_BACK:
+                return
+            parts = frozenset(part.gap for part in self._kit.splitter.summands(self._core(sign)[0], True))
+            if parts not in seen:
+                seen.add(parts)
+                yield from self._by_its_summands(relation, sign, looks_ahead=True)
 
-    def _prover(self, unfolding: bool = True) -> Prover:
-        scope = self._kit.scope
-        existence = [fact for fact in scope.established.values() if not cases_of(scope, [fact])]
-        return Prover(scope, [*scope.assumed.values(), *scope.cited, *existence], unfolding)
+    def _by_its_summands(self, relation: Comparison, sign: Fact, looks_ahead: bool) -> Iterator[Telling]:
+        core = self._core(sign)[0]
+        deep, shallow = (self._kit.splitter.summands(core, through) for through in (True, False))
+        choices = [deep] if [p.fact.poly for p in deep] == [p.fact.poly for p in shallow] else [deep, shallow]
+        routed = partial(self._equations.routed, certificate=[sign], looks_ahead=looks_ahead)
+        for parts in choices:
+            if not all(is_zero(part.smaller) for part in parts):
+                yield partial(self._as_chain, relation, parts, sign)
+            yield partial(self._as_gap, relation, parts, routed)
+        if looks_ahead:
+            yield partial(
+                self._as_gap, relation, deep, partial(routed, prepare=self._kit.preparation.scalars)
+            )
+
+    def _core(self, sign: Fact) -> tuple[Fact, list[Fact]]:
+        """The sign before it was rewritten, and the equations that did that."""
+        core, equations = sign, list[Fact]()
+        while core.rule == "rewrite" or law_of(core) == "weaken":
+            if core is not sign and self._kit.evidence.is_single(core):
+                break
+            equations += core.premises[1:]
+            core = core.premises[0]
+        return core, equations
 
     def _as_chain(self, relation: Comparison, parts: Sequence[Summand], *facts: Fact) -> list[Link] | None:
         """From one side to the other, with one inequality on a line."""
@@ -150,11 +153,39 @@ class Inequalities:
         sign = Comparison(relation.sign.replace("<", ">"), whole.larger if links else gap, 0)
         return [*links, Link(sign, self._citer.reasons_for(whole), [whole.fact])]
 
+    def _as_a_fraction(self, relation: Comparison, fraction: Fraction, fact: Fact) -> list[Link] | None:
+        """Over a common denominator, after which only the numerator is worked on."""
+        kit, routed = self._kit, partial(self._equations.routed, looks_ahead=True)
+        multiplier, *_ = kit.splitter.summands(fraction.multiplier, True)
+        whole = self._sum(kit.splitter.summands(self._core(fraction.sign)[0], True))
+        gap, numerator = as_scalar(difference(*_descending(relation))), kit.speller.term(fraction.numerator)
+
+        def over(term: Term) -> Term:
+            return product([term, multiplier.gap])
+
+        def unless_the_same(start: Term, end: Term) -> list[Link] | None:
+            return (
+                [] if kit.calculator.is_reordered(start, end) else routed(start, end, [fact, fraction.sign])
+            )
+
+        inner = unless_the_same(numerator, whole.larger)
+        last = over(whole.larger)
+        opening = unless_the_same(gap, over(numerator) if inner else last)
+        if inner is None or opening is None or (inner and not opening):
+            return None
+        links = [
+            *opening,
+            *(link._replace(relation=equal(*map(over, link.relation.operands))) for link in inner),
+        ]
+        sign = Comparison(relation.sign.replace("<", ">"), last if links else gap, 0)
+        citations = [*self._citer.reasons_for(whole), *self._citer.reasons_for(multiplier)]
+        return [*links, Link(sign, citations, [kit.scope.algebra.scale(fraction.multiplier, whole.fact)])]
+
     def _sum(self, parts: Sequence[Summand]) -> Summand:
         fact = self._kit.scope.algebra.add(part.fact for part in parts)
         return Summand(
             fact,
-            gap := total([part.gap for part in parts]),
+            gap := gathered([part.gap for part in parts]),
             self._kit.speller.term(Poly({}, fact.poly.shape)),
             gap,
             tuple(cited for part in parts for cited in part.cited),

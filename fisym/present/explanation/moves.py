@@ -33,6 +33,8 @@ class Ground:
     """Whether it is a bound that only gives a sign, so that it can be added to anything."""
     renames: bool = False
     """Whether it is only another form of a name, which need not be simpler."""
+    takes_apart: bool = False
+    """Whether it spreads an operator over a product, which is worth doing though it shortens nothing."""
     inverts: "Ground | None" = None
     """For X⁻¹w = wK⁻¹, the equation Xw = wK."""
 
@@ -57,6 +59,8 @@ class Rule:
     ground: Ground
     is_plain: bool
     """Whether it puts the right side for the left, as the equation is written."""
+    must_shorten: bool = False
+    """Whether it is used only where the whole gets shorter, as Woodbury's identity from its long side."""
 
     @property
     def replaced(self) -> Poly:
@@ -124,6 +128,8 @@ class Mover:
             yield self.everywhere(poly, rules)
         if (deeper := self.everywhere(poly, rules, thorough=True)) != poly:
             yield deeper
+        if not rule.replacement.terms:
+            return  # Nobody leaves a zero standing in some of the terms.
         for (word, scalars), new in parts.items():
             value = poly.terms[word, scalars]
             rest = poly - Poly({(word, scalars): value}, poly.shape)

@@ -8,11 +8,13 @@ from fisym.errors import InputError
 from fisym.logic.kernel.polynomials import Rejected
 from fisym.logic.kernel.theorems import Fact, Theorem
 from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE, ZERO
+from fisym.logic.terms.nodes import Covariance
 from fisym.logic.terms.relations import Comparison, Property, Relation
 from fisym.present.explanation import reasons
 from fisym.present.explanation.calculation import OutOfSight
 from fisym.present.explanation.chains import TooLong
 from fisym.present.explanation.citing import Citer
+from fisym.present.explanation.direction import without_padding
 from fisym.present.explanation.equations import Equations
 from fisym.present.explanation.inequalities import Inequalities
 from fisym.present.explanation.plans import (
@@ -26,6 +28,7 @@ from fisym.present.explanation.plans import (
 )
 from fisym.present.explanation.reasons import is_derived
 from fisym.present.explanation.toolkit import Toolkit
+from fisym.present.purposes import as_written
 from fisym.prover.budget import Exhausted
 from fisym.prover.scope import Scope
 from fisym.suite.records.proofs import Part
@@ -33,7 +36,7 @@ from fisym.suite.records.proofs import Part
 _SHORT_ENOUGH = 4.5
 """In lines. Once a fact can be told in so few, no other way is tried."""
 
-_WORTH_A_SEARCH = 14
+_WORTH_A_SEARCH = 6
 """In lines. An inequality that takes more is searched for again."""
 # A certificate may be too large or too deep to tell, or hold a polynomial that no term can express.
 _UNTOLD = (TooLong, OutOfSight, RecursionError, Rejected, InputError, Exhausted)
@@ -51,6 +54,14 @@ def _in_one_line(scope: Scope, relation: Relation, fact: Fact) -> Plan:
     return Plan(relation, [Link(relation, in_one_go(scope, fact), [fact])], cases_of(scope, [fact]), fact)
 
 
+def _beyond_covariances(plan: Plan) -> float:
+    """Its cost without the steps that work out a covariance, which no other way would save."""
+    steps = [step for step in plan.with_its_steps() if step is not plan]
+    return plan.cost - sum(
+        step.own_cost for step in steps if type(as_written(step.statement.operands[0])) is Covariance
+    )
+
+
 class Narrator:
     def __init__(
         self, scope: Scope, proofs: Sequence[tuple[Relation, Fact]], claims: Mapping[Theorem, str]
@@ -61,9 +72,10 @@ class Narrator:
         self._inequalities = Inequalities(self._kit, self._citer, self._equations)
 
     def parts(self) -> tuple[Part, ...]:
-        stated = []
+        stated, improved = [], set[Plan]()
         for relation, fact in self._proofs:
             plan = self._plan(relation, fact)
+            self._improve(plan, improved)
             if step := self._citer.repeated(plan):
                 for links in (step.links, backwards(step.links)):
                     ends = links[0].relation.operands[0], links[-1].relation.operands[1]
@@ -74,27 +86,48 @@ class Narrator:
         return as_parts(stated)
 
     def _plan(self, relation: Relation, fact: Fact) -> Plan:
-        """The shortest way found to tell the fact, of those whose every line the kernel confirms."""
-        assuming = cases_of(self._kit.scope, [fact])
-        best = None
-        self._citer.open.add(fact)
-        for telling, enough in self._attempts(relation, fact):
-            if best and best.cost <= enough:
-                break
-            with suppress(*_UNTOLD):
-                plan = Plan(relation, [*map(self._citer.without_circles, telling() or ())], assuming, fact)
-                if plan.links and (best is None or plan.cost < best.cost):
-                    self._kit.confirmer.confirm(plan)
-                    best = plan
-        self._citer.open.remove(fact)
+        best = self._shortest(relation, fact, self._tellings(relation, fact), _SHORT_ENOUGH)
         return best or _in_one_line(self._kit.scope, relation, fact)
 
-    def _attempts(self, relation: Relation, fact: Fact) -> Iterator[tuple[Telling, float]]:
-        """Each way to tell the fact, with the length at which it is not worth trying."""
-        yield from ((telling, _SHORT_ENOUGH) for telling in self._tellings(relation, fact))
-        is_sign = fact.predicate in (SEMIDEFINITE, DEFINITE)
-        if is_sign and isinstance(relation, Comparison) and len(self._citer.open) == 1:
-            yield partial(self._inequalities.simplified_first, relation, fact), _WORTH_A_SEARCH
+    def _improve(self, plan: Plan, seen: set[Plan]) -> None:
+        """Puts a plainer proof in the place of each long inequality's, from the claim down to its steps."""
+        seen.add(plan)
+        relation, fact = plan.statement, plan.fact
+        is_sign = fact is not None and fact.predicate in (SEMIDEFINITE, DEFINITE)
+        if fact and is_sign and isinstance(relation, Comparison) and not plan.assuming:
+            others = self._inequalities.other_ways(relation, fact)
+            plan.links = (self._shortest(relation, fact, others, _WORTH_A_SEARCH, plan) or plan).links
+        for step in plan.steps:
+            if step not in seen:
+                self._improve(step, seen)
+
+    def _shortest(
+        self,
+        relation: Relation,
+        fact: Fact,
+        tellings: Iterator[Telling],
+        enough: float,
+        known: Plan | None = None,
+    ) -> Plan | None:
+        """Of the ways whose every line the kernel confirms. None of them may rest on the `known` one."""
+        best, assuming = known, cases_of(self._kit.scope, [fact])
+        self._citer.open.add(fact)
+        with suppress(*_UNTOLD):
+            while not (best and _beyond_covariances(best) <= enough) and (telling := next(tellings, None)):
+                plan = Plan(relation, [], assuming, fact, penalty=known.penalty if known else 0)
+                best = self._if_shorter(plan, telling, best, known) or best
+        self._citer.open.remove(fact)
+        return best
+
+    def _if_shorter(self, plan: Plan, telling: Telling, best: Plan | None, known: Plan | None) -> Plan | None:
+        with suppress(*_UNTOLD):
+            links = [*map(self._citer.without_circles, telling() or ())]
+            plan.links = links if plan.assuming else without_padding(links)
+            is_circular = any(step is known for step in plan.with_its_steps())
+            if plan.links and (best is None or plan.cost < best.cost) and not is_circular:
+                self._kit.confirmer.confirm(plan)
+                return plan
+        return None
 
     def _tellings(self, relation: Relation, fact: Fact) -> Iterator[Telling]:
         if fact.rule == "assume":

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from fisym.logic.kernel.theorems import Fact
+from fisym.logic.terms.nodes import Identity, Number, as_scalar
 from fisym.logic.terms.relations import Comparison, Relation
-from fisym.present.explanation.building import length
-from fisym.present.explanation.reasons import MERGED, pruned, reasons
+from fisym.present.explanation.building import is_zero, length, summands
+from fisym.present.explanation.reasons import INVERSES, MERGED, ROOTS, pruned, reasons
 from fisym.present.explanation.statements import is_equation
 from fisym.prover.scope import Scope
 from fisym.suite.records.proofs import Line, Part, Reason
@@ -18,7 +19,10 @@ Citation: TypeAlias = "Reason | Plan"
 _SYMBOLS_PER_LINE = 30
 _LEAP = 4
 """In lines, what it costs a reader that a step is the search's own."""
-_MERGING = 20
+_PADDING = 2
+_GROWTH = 2
+"""In symbols. A line that grows by no more is easy to read in both directions."""
+_MERGING = 60
 """In lines, what it costs a reader that several steps stand on one."""
 
 
@@ -42,16 +46,22 @@ class Plan:
     links: Sequence[Link]
     assuming: tuple[Relation, ...] = ()
     fact: Fact | None = None
+    keeps_its_direction: bool = False
+    penalty: float = 0
+    """In lines, for a step that no reader would think of."""
 
     def with_its_steps(self, seen: "set[Plan] | None" = None) -> "Iterator[Plan]":
         """Each plan once, after those that it cites."""
         seen = set() if seen is None else seen
         if self not in seen:
             seen.add(self)
-            for link in self.links:
-                for cited in link.citations:
-                    yield from cited.with_its_steps(seen) if isinstance(cited, Plan) else ()
+            for step in self.steps:
+                yield from step.with_its_steps(seen)
             yield self
+
+    @property
+    def steps(self) -> "list[Plan]":
+        return [cited for link in self.links for cited in link.citations if isinstance(cited, Plan)]
 
     @property
     def cited(self) -> list[Citation]:
@@ -64,15 +74,28 @@ class Plan:
 
     @property
     def cost(self) -> float:
-        """About how many lines it prints as, with its steps."""
-        return sum(
+        """About how many lines it prints as, with its steps, and more for what is hard to follow."""
+        return sum(plan.own_cost for plan in self.with_its_steps())
+
+    @property
+    def own_cost(self) -> float:
+        lines = (
             1
-            + length(link.relation.operands[-1]) / _SYMBOLS_PER_LINE
+            + width_cost(length(link.relation.operands[-1]))
             + _MERGING * (MERGED in link.citations)
             + _LEAP * (not link.is_natural)
-            for plan in self.with_its_steps()
-            for link in plan.links
+            + _PADDING * (pads(link) or _carries_summands(link))
+            for link in self.links
         )
+        opening = self.links[0].relation.operands[0]
+        is_a_side = any(opening == as_scalar(side) for side in self.statement.operands)
+        return sum(lines) + self.penalty + (0 if is_a_side else width_cost(length(opening)) / 2)
+
+
+def width_cost(symbols: float) -> float:
+    """In lines. One that wraps is twice as hard to read."""
+    width = symbols / _SYMBOLS_PER_LINE
+    return width + max(width - 1, 0)
 
 
 def as_parts(stated: Sequence[Plan]) -> tuple[Part, ...]:
@@ -108,13 +131,14 @@ def _put_steps_in_place(stated: Sequence[Plan]) -> None:
     uses = Counter(cited for cited in (*stated, *citations) if isinstance(cited, Plan))
 
     def in_place_of(link: Link, plan: Plan) -> Sequence[Link]:
-        step = link.citations[0] if len(link.citations) == 1 else None
+        beside_names = [c for c in link.citations if isinstance(c, Plan) or c.kind != "definition"]
+        step = beside_names[0] if len(beside_names) == 1 else None
         if isinstance(step, Plan) and uses[step] == 1 and step.assuming == plan.assuming:
             first, last = step.links[0].relation, step.links[-1].relation
             ends = [str(first.operands[0]), str(last.operands[-1])]
             if all(is_equation(line.relation) for line in (link, *step.links)):
                 sides = list(map(str, link.relation.operands))
-                if ends in (sides, sides[::-1]):
+                if ends == sides or (ends == sides[::-1] and not step.keeps_its_direction):
                     return step.links if ends == sides else backwards(step.links)
         return [link]
 
@@ -138,3 +162,32 @@ def backwards(links: Sequence[Link]) -> list[Link]:
 def _reversed(relation: Relation) -> Relation:
     assert isinstance(relation, Comparison)
     return Comparison(relation.sign.replace(">", "<"), relation.right, relation.left)
+
+
+def pads(link: Link) -> bool:
+    """Whether it adds a zero or multiplies by a one."""
+    if not is_equation(link.relation):
+        return False
+    left, right = link.relation.operands
+    if is_zero(left):
+        return True
+    return (
+        length(right) > length(left) + _GROWTH and bool(link.citations) and all(map(_cancels, link.citations))
+    )
+
+
+def _cancels(citation: Citation) -> bool:
+    if not isinstance(citation, Plan) and (citation in (INVERSES, ROOTS) or citation.kind == "inverse"):
+        return True
+    relation = citation.statement if isinstance(citation, Plan) else citation.relation
+    if relation is None or not is_equation(relation):
+        return False
+    return any(is_zero(side) or type(side) in (Identity, Number) for side in relation.operands)
+
+
+def _carries_summands(link: Link) -> bool:
+    """Whether it is an inequality with several terms that are only copied from one side to the other."""
+    if not isinstance(link.relation, Comparison) or is_equation(link.relation):
+        return False
+    left, right = (set(summands(side)) for side in link.relation.operands)
+    return len(left & right) > 1

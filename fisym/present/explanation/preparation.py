@@ -12,6 +12,8 @@ from fisym.present.explanation.sight import Sight
 from fisym.prover.algebra import Algebra
 from fisym.prover.words import stems
 
+_STEP_WORK = 400
+_MOVES_TO_AN_INVERSE = 4
 _Path = list[tuple[Move, Poly]]
 
 
@@ -31,6 +33,52 @@ class Preparation:
                 if part not in self._steps:
                     self._steps[part] = work_out(part, [*found, *rules])
                 found += self._steps[part]
+        return found
+
+    def scalars(self, ends: Sequence[Poly], rules: Sequence[Rule]) -> list[Rule]:
+        """Each covariance, entry, trace and named scalar on its own, the inner ones first."""
+        found: list[Rule] = []
+        for character in self._scalars_in(ends):
+            value = self._algebra.letter(character)
+            known = [*found, *(rule for rule in rules if rule.ground.route is None)]
+            paths = [list(self._router.simplifications(value, known)), self._names_first(value, known)]
+            steps = [_step(value, path) for path in paths if len(path) > 1 and _simplifies(path)]
+            if steps:
+                best = min(steps, key=lambda step: (self._sight.size(step.poly), step.cost))
+                found += self._rules(best, value)
+        return found
+
+    def _scalars_in(self, polys: Sequence[Poly]) -> list[str]:
+        """Behind the name of a scalar, there is at most one that is not worth a step beside it."""
+        letters = self._algebra.letters
+        found: list[str] = []
+        for character in sorted(set().union(*map(self._sight.letters_in, polys))):
+            letter = letters[character]
+            if letter.kind == "named" and not letter.shape:
+                inner = self._scalars_in(letter.arguments)
+                found += [character] if len(inner) < 2 else inner
+            elif letter.kind == "trace":
+                found.append(character)
+        return list(dict.fromkeys(found))
+
+    def _names_first(self, poly: Poly, rules: Sequence[Rule]) -> _Path:
+        """With every name written out, the hypotheses apply all at once."""
+        path = list(self._router.simplifications(poly, [r for r in rules if r.ground.kind == "define"]))
+        return [*path, *self._router.simplifications(path[-1][1], rules)] if path else []
+
+    def names(self, ends: Sequence[Poly], rules: Sequence[Rule]) -> list[Rule]:
+        """Named matrices that come to a single inverse, as Φ − ΦΛ'Σ⁻¹ΛΦ does."""
+        found: list[Rule] = []
+        for character in sorted(set().union(*map(self._sight.letters_in, ends))):
+            letter, name = self._algebra.letters[character], self._algebra.letter(character)
+            if letter.kind != "named" or not letter.shape:
+                continue
+            for form in self._router.simpler_forms(letter.arguments[0], rules, _MOVES_TO_AN_INVERSE):
+                is_new = form != self._sight.tidy(letter.arguments[0]) and self._algebra.lone_letter(form)
+                if is_new and self._is_inverse(spelling(form)):
+                    if route := self._router.route(name, form, rules, _STEP_WORK):
+                        found += self._rules(Ground(name - form, (), route.cost, route), name)
+                    break
         return found
 
     def closed_forms(self, ends: Sequence[Poly], rules: Sequence[Rule]) -> list[Rule]:
@@ -113,3 +161,8 @@ def _step(start: Poly, path: _Path) -> Ground:
     end = path[-1][1]
     earlier = sum(used.cost for move, _ in path for used in move.grounds)
     return Ground(start - end, (), len(path) + earlier, Route(start, end, path, [], 0))
+
+
+def _simplifies(path: _Path) -> bool:
+    """Whether it does more than write out names."""
+    return any(ground.kind != "define" for move, _ in path for ground in move.grounds)

@@ -15,12 +15,12 @@ from fisym.logic.kernel.alphabet import spelling
 from fisym.logic.kernel.polynomials import Poly, TooLarge
 from fisym.logic.terms.dimensions import OMEGA
 from fisym.present.explanation.moves import Ground, Move, Mover, Rule
+from fisym.present.explanation.plans import width_cost
 from fisym.present.explanation.reasons import law_of
 from fisym.present.explanation.sight import Sight
 from fisym.prover.algebra import Algebra
 
 # Costs are in printed lines.
-_SYMBOLS_PER_LINE = 30
 _SOLVING = 0.4
 """Extra for a substitution that first solves its equation for some term."""
 _PADDING = 2.0
@@ -33,6 +33,8 @@ _SYMBOLS_PER_MOVE = 6
 """How much of the distance between the two ends a move is expected to close."""
 _CAUTION = 0.5
 """How much the lines so far count beside the distance that is left. Less makes the search bolder."""
+_FOLDING = 2
+"""In symbols, by how much a term may grow when an identity folds part of it into one inverse."""
 _LONGEST = 160
 _MOST_FRAMES = 4
 _SIMPLIFYING_MOVES, _SIMPLER_FORMS = 3, 4
@@ -87,6 +89,7 @@ class Router:
         self._algebra, self._sight, self._mover = algebra, sight, mover
         self.work = work
         """How many more moves may be tried, over all the routes of one proof."""
+        self._hopeless: set[Hashable] = set()
         self._unfolded = cache(self._unfolded_weight)
 
     def route(
@@ -100,15 +103,36 @@ class Router:
     ) -> Route | None:
         """`start` − `end` is the sum of the bounds, each of which is applied once."""
         start, end = self._sight.tidy(start), self._sight.tidy(end)
+        moves = frozenset((r.word, r.scalars, r.replacement, r.is_plain, r.ground.cost) for r in rules)
+        question = start, end, moves, tuple(bounds), may_clear
+        if question in self._hopeless:
+            return None
         search = _Search(self, self._sight, rules, frozenset(bounds), bounds)
         search.open(Frame(), start, end, 0)
         for frame in self._frames(start, end) if may_clear else ():
             search.open(frame, self._cleared(start, frame), self._cleared(end, frame), _CLEARING)
         self.work -= search.run(min(work, max(self.work, 0)))
         route = search.best
+        self._hopeless.update([] if route else [question])
         return route and route._replace(
-            opening=self._pared(route.start, route.opening), closing=self._pared(route.end, route.closing)
+            opening=self._pared(route.start, self._joined(route.start, route.opening)),
+            closing=self._pared(route.end, self._joined(route.end, route.closing)),
         )
+
+    def _joined(self, start: Poly, path: Sequence[tuple[Move, Poly]]) -> list[tuple[Move, Poly]]:
+        """Substitutions of one kind that do not build on each other are made at once."""
+        joined: list[tuple[Move, Poly]] = []
+        for move, reached in path:
+            before = joined[-2][1] if len(joined) > 1 else start
+            rules = (
+                (*joined[-1][0].rules, *move.rules) if joined and joined[-1][0].rules and move.rules else ()
+            )
+            is_alike = all(rule.is_plain for rule in rules) and len({_kind(r.ground) for r in rules}) == 1
+            if is_alike and self._mover.applied(before, *rules) == reached:
+                joined[-1] = Move(tuple(dict.fromkeys(rules))), reached
+            else:
+                joined.append((move, reached))
+        return joined
 
     def _pared(self, poly: Poly, path: Sequence[tuple[Move, Poly]]) -> list[tuple[Move, Poly]]:
         """Of rules that are applied together, a line cites only those that make a difference."""
@@ -121,10 +145,10 @@ class Router:
             pared.append((move, poly := reached))
         return pared
 
-    def simpler_forms(self, poly: Poly, rules: Sequence[Rule]) -> list[Poly]:
+    def simpler_forms(self, poly: Poly, rules: Sequence[Rule], moves: int = _SIMPLIFYING_MOVES) -> list[Poly]:
         """Itself, and the shortest of the forms that a few plain moves give it."""
         forms = front = {self._sight.tidy(poly): None}
-        for _ in range(_SIMPLIFYING_MOVES):
+        for _ in range(moves):
             reached = [self._sight.tidy(new) for old in front for _, new in self.first_moves(old, rules)]
             self.work -= len(reached)
             front = dict.fromkeys(
@@ -145,23 +169,27 @@ class Router:
         for rule in plain:
             yield Move((rule,)), mover.everywhere(poly, mover.mirrored(rule))
         # Independent substitutions of one kind go on one line, as in "by the definitions of W and P".
-        kinds: dict[str, list[Rule]] = {}
+        kinds: dict[Hashable, list[Rule]] = {}
         for rule in plain:
-            if rule.ground.is_given:
-                kinds.setdefault("assume", []).append(rule)
-            elif rule.ground.kind in ("define", "instantiate") and not rule.ground.cost:
-                kinds.setdefault(law_of(rule.ground.facts[0]) or rule.ground.kind, []).append(rule)
+            kinds.setdefault(_kind(rule.ground), []).append(rule)
         products = [rule for rule in kinds.get("define", ()) if len(rule.replacement.terms) == 1]
         for group in (products, *kinds.values()):
             if len(group) > 1:
                 yield Move(tuple(group)), mover.everywhere(poly, mover.mirrored(*group))
         yield Move(), mover.with_products_inverted(poly)
+        for rule in self._bearing(poly, [rule for rule in rules if rule.must_shorten]):
+            folded = mover.applied(poly, rule)
+            if (
+                len(folded.terms) <= len(poly.terms)
+                and self._sight.size(folded) <= self._sight.size(poly) + _FOLDING
+            ):
+                yield Move((rule,)), folded
 
     def with_products_inverted(self, poly: Poly) -> Poly:
         return self._sight.tidy(self._mover.with_products_inverted(poly))
 
     def other_moves(self, poly: Poly, rules: Sequence[Rule]) -> Iterator[tuple[Move, Poly]]:
-        for rule in self._bearing(poly, rules):
+        for rule in self._bearing(poly, [rule for rule in rules if not rule.must_shorten]):
             for result in dict.fromkeys(self._mover.substitutions(poly, rule)):
                 yield Move((rule,)), result
 
@@ -180,9 +208,12 @@ class Router:
                 for rule in plain
                 if rule.ground.kind == "instantiate" and not rule.ground.cost and self._shrinks(rule)
             ]
+            pieces = [rule for rule in plain if rule.ground.takes_apart]
             hypotheses = [rule for rule in plain if rule.ground.is_given]
             singles = chain(shrinking, self._cancelling(poly, rules), self._solving(poly, rules))
-            for group in chain([hypotheses], ([rule] for rule in singles), [self._outermost(names)]):
+            for group in chain(
+                [hypotheses, pieces], ([rule] for rule in singles), [self._outermost(names), names]
+            ):
                 reached = (
                     self._sight.tidy(self._mover.everywhere(poly, self._mover.mirrored(*group)))
                     if group
@@ -216,7 +247,12 @@ class Router:
                 yield rule
 
     def _shrinks(self, rule: Rule) -> bool:
-        return self._sight.size(rule.replacement) < 1 + sum(map(self._sight.weight, rule.word + rule.scalars))
+        """An identity that trades one inverse for another, such as Woodbury's, is no plain gain."""
+        sight = self._sight
+        new = sight.letters_in(rule.replacement) - sight.letters_in(rule.replaced)
+        if any(self._algebra.letters[c].kind == "inverse" and sight.weight(c) > 2 for c in new):
+            return False
+        return sight.size(rule.replacement) < 1 + sum(map(sight.weight, rule.word + rule.scalars))
 
     def _outermost(self, definitions: Sequence[Rule]) -> list[Rule]:
         """Those whose names the others' bodies do not bring back."""
@@ -291,6 +327,15 @@ class Router:
         return list(dict.fromkeys(frames))[1 : _MOST_FRAMES + 1]
 
 
+def _kind(ground: Ground) -> Hashable:
+    """Equal for grounds that may share a line."""
+    if ground.is_given or ground.takes_apart:
+        return "assume" if ground.is_given else "pieces"
+    if ground.kind in ("define", "instantiate") and not ground.cost:
+        return law_of(ground.facts[0]) or ground.kind
+    return ground
+
+
 class _Search:
     def __init__(
         self,
@@ -357,8 +402,7 @@ class _Search:
 
     def _after(self, stop: _Stop, move: Move, poly: Poly) -> _Stop:
         new = frozenset(ground for ground in move.grounds if ground.cost or ground in self._needed)
-        width = self._sight.size(poly) / _SYMBOLS_PER_LINE
-        cost = stop.cost + 1 + width + max(width - 1, 0)  # A line that wraps is twice as hard to read.
+        cost = stop.cost + 1 + width_cost(self._sight.size(poly))
         cost += sum(ground.cost for ground in new - stop.grounds)
         cost += _CITING * any(law_of(fact) for ground in move.grounds for fact in ground.facts)
         solved = [rule for rule in move.rules if not rule.is_plain]

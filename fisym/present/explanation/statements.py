@@ -13,11 +13,11 @@ from fisym.logic.terms.dimensions import OMEGA, ONE
 from fisym.logic.terms.nodes import Term
 from fisym.logic.terms.notation import OnlyEntry, Size
 from fisym.logic.terms.relations import Comparison, Property, Relation
-from fisym.present.explanation.building import product, with_operands
+from fisym.present.explanation.building import length, product, with_operands
 from fisym.present.explanation.reasons import BUILDING, RESTATING, law_of
 from fisym.present.explanation.sight import Sight
 from fisym.present.explanation.spelling import Speller
-from fisym.prover.algebra import is_square, split_by_sign
+from fisym.prover.algebra import is_square, monomials, split_by_sign
 from fisym.prover.scope import Scope
 
 _SIGNS: dict[object, str] = {ZERO: "==", NONZERO: "!=", SEMIDEFINITE: ">=", DEFINITE: ">"}
@@ -87,7 +87,8 @@ class Statements:
                 )
             operands = [filled(operand) for operand in term.operands]
             if isinstance(term, nodes.Trace) and operands[0].size == (ONE, ONE):
-                return nodes.as_scalar(operands[0])
+                form = nodes.as_scalar(operands[0])
+                return min(form, self._speller.term(self._speller.poly(form)), key=length)
             if isinstance(term, nodes.Transpose):
                 return self._speller.transposed(operands[0])
             return product(operands) if isinstance(term, nodes.Product) else with_operands(term, operands)
@@ -109,10 +110,22 @@ class Statements:
         if fact.rule == "congruent":
             first = Poly(dict([next(iter(fact.poly.terms.items()))]), poly.shape) if fact.poly.terms else poly
             return Comparison("==", term(first), term(first - fact.poly))
+        for monomial in monomials(poly) if fact.predicate == ZERO else ():
+            for name, rest in ((monomial, monomial - poly), (-monomial, poly - monomial)):
+                if self._is_the_newest_name(name, poly):
+                    return Comparison("==", term(name), term(rest))
         left, right = split_by_sign(poly)
         if not left.terms:
             return Comparison(_SIGNS[fact.predicate].replace(">", "<"), term(right), term(left))
         return Comparison(_SIGNS[fact.predicate], term(left), term(right))
+
+    def _is_the_newest_name(self, term: Poly, equation: Poly) -> bool:
+        """An equation says what such a name comes to: C = T − diag(T) does, C + diag(T) = T does not."""
+        letters = self._scope.algebra.letters
+        names = sorted(c for c in self._sight.letters_in(equation) if letters[c].kind == "named")
+        if not names or term != self._scope.algebra.letter(names[-1]):
+            return False
+        return sum(names[-1] in self._sight.letters_in(other) for other in monomials(equation)) == 1
 
 
 def sides_of(equation: Relation) -> Sequence[Term]:

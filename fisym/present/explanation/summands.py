@@ -8,7 +8,7 @@ from fisym.logic.kernel.theorems import Fact
 from fisym.logic.terms.dimensions import OMEGA, ONE
 from fisym.logic.terms.nodes import Covariance, Negative, Number, Term, Trace, as_scalar
 from fisym.logic.terms.relations import Comparison
-from fisym.present.explanation.building import difference, is_zero, length, negated, product, total
+from fisym.present.explanation.building import difference, is_zero, length, negated, product, summands, total
 from fisym.present.explanation.evidence import Evidence
 from fisym.present.explanation.reasons import BUILDING, law_of, own_reason
 from fisym.present.explanation.spelling import Speller
@@ -45,7 +45,8 @@ class Splitter:
         if name not in BUILDING:
             return [self._atom(fact)]
         if name.startswith("sum"):
-            return [part for premise in fact.premises for part in self.summands(premise, through_equations)]
+            parts = [part for premise in fact.premises for part in self.summands(premise, through_equations)]
+            return [part for part in parts if self._speller.fingerprint(part.gap)] or parts[:1]
         if (
             name.startswith("congruence")
             and fact.premises[0].poly.shape[0] == OMEGA
@@ -75,7 +76,7 @@ class Splitter:
 
     def _of_random_vectors(self, fact: Fact) -> Summand:
         """A bound that can be written only once it stands between random vectors."""
-        inner, frame = fact.premises[0], _frame(fact)
+        inner, frame = fact.premises[0], frame_of(fact)
         term, flip = self._speller.term, self._algebra.transpose
         vector = term(flip(frame))
 
@@ -102,7 +103,7 @@ class Splitter:
         if name.startswith("trace"):
             return inner, lambda part: (algebra.trace(part.fact), *_sides(part, _trace, Number(0))), ()
         if name.startswith("congruence"):
-            frame = _frame(fact)
+            frame = frame_of(fact)
 
             def framed(part: Summand) -> tuple[Fact, Term, Term, Term]:
                 sign = algebra.congruence(part.fact, frame, *others)
@@ -139,10 +140,12 @@ class Splitter:
             right = right.operands[0]
         whole = as_scalar(product([self._speller.transposed(right), middle, right]))
         tidy = self._speller.term(self._speller.tidy(whole))
-        return tidy if len(frame.terms) == 1 and length(tidy) <= length(whole) else whole
+        # A square that is multiplied out no longer shows its sign.
+        is_as_plain = length(tidy) <= length(whole) and len(summands(tidy)) <= len(summands(middle))
+        return tidy if len(frame.terms) == 1 and is_as_plain else whole
 
 
-def _frame(congruence: Fact) -> Poly:
+def frame_of(congruence: Fact) -> Poly:
     frame: Poly = next(value for variable, value in congruence.detail[1].items() if variable.name == "A")
     return frame
 

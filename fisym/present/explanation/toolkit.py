@@ -21,7 +21,7 @@ from fisym.present.explanation.summands import Splitter
 from fisym.prover.scope import Scope
 
 _MOST_FACTS = 3_000
-_PROOF_WORK = 12_000
+_PROOF_WORK = 40_000
 """In moves tried, over all the routes of a proof."""
 
 

@@ -114,9 +114,7 @@ def _proved(prover: Prover, goal: Poly, strict: bool, upper: list[Poly], lower: 
             _reciprocal(prover, below),
         ]
     elif (gap := _sign(prover, above - below, strict)) and (floor := _sign(prover, below, False)):
-        order = algebra.law("det-order", algebra.weak(floor), algebra.weak(gap), P=below, Q=gap.poly)
-        rest = prover.signs.of(determinant(gap.poly))
-        parts = [rest and algebra.add([order, rest])]
+        parts = [algebra.determinants(floor, gap)]
         prover.learn(algebra.add([floor, gap]))
         if cofactor := _cofactor(prover, large, determinant(above)):
             parts.append(prover.subgoal(cofactor, strict))

@@ -92,8 +92,9 @@ def _compared(
         yield algebra.trace(gap)
     elif gap and floor and kind == "determinant":
         prover.learn(gap)
-        yield algebra.law("det-order", algebra.weak(floor), algebra.weak(gap), P=small, Q=gap.poly)
-        yield prover.signs.of(alphabet.determinant(gap.poly))
+        yield algebra.determinants(floor, gap)
+        if gap.poly in dict(_arguments(prover, kind)):
+            yield algebra.law("det-order", algebra.weak(floor), algebra.weak(gap), P=small, Q=gap.poly)
     elif gap and floor and kind == "root":
         larger, smaller = (poly if poly.constant == 1 else alphabet.root(poly) for poly in (large, small))
         yield root_order(prover, larger, smaller, gap)

@@ -6,7 +6,7 @@ from fisym.logic.terms.relations import diagonal, equal, invertible, symmetric, 
 from fisym.logic.terms.schema import P, Q, c, e, n, u
 from fisym.logic.terms.vocabulary import I, diag, inv, size, sqrt, tr
 from fisym.prover.scripts import Script
-from fisym.prover.textbook import basic
+from fisym.prover.textbook import basic, matched
 
 _DIAGONAL = "diagonal matrices"
 
@@ -116,3 +116,19 @@ def distinct_indices(proof: Script) -> Fact:
     )
     weighted = proof.traced(proof.algebra.times(proof.poly((e - u).T), proof.law("coincide", e=e, u=u)))
     return proof.zero(e.T @ u, weighted, undone, proof.law("one-by-one", X=e.T @ u))
+
+
+@basic("a diagonal matrix has zeros off its diagonal", diagonal(P), equal(I(n)[e, u], 0), equal(P[e, u], 0))
+def off_diagonal(proof: Script) -> Fact:
+    column = proof.law("diagonal-column", proof.given[0], P=P, e=u)
+    return proof.zero(P[e, u], proof.traced(proof.algebra.times(proof.poly(e.T), column)), proof.given[1])
+
+
+@basic(off_diagonal.reason, diagonal(P), unequal(e, u), equal(P[e, u], 0))
+def at_distinct_indices(proof: Script) -> Fact:
+    apart = proof.traced(proof.law("distinct-indices", proof.given[1], e=e, u=u))
+    return proof.law("off-diagonal", proof.given[0], apart, P=P, e=e, u=u)
+
+
+matched(__name__, at_distinct_indices, on=[P[e, u]], use="shortcut", backwards=False)
+matched(__name__, off_diagonal, on=[P[e, u]], use="shortcut", backwards=False)

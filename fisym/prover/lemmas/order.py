@@ -33,6 +33,20 @@ def inverse_below() -> Grounds:
     return calc(inv(P)).le(inv(inv(Q)), by=inverse_order(P=P, Q=inv(Q))).eq(Q)
 
 
+@lemma(_REVERSES, c > 0, P > 0, Q > 0, c * inv(Q) < P, c * inv(P) < Q, use="shortcut")
+def inverse_below_strict() -> Grounds:
+    order = inverse_order_strict(P=P, Q=c * inv(Q))
+    scaled = law("scale-strict", c=c, P=inv(c * inv(Q)) - inv(P))
+    return calc(c * inv(P)).lt(c * inv(c * inv(Q)), by=[order, scaled]).eq(Q)
+
+
+@lemma(_REVERSES, c > 0, P > 0, Q > 0, c * inv(Q) > P, c * inv(P) > Q, use="shortcut")
+def inverse_above_strict() -> Grounds:
+    order = inverse_order_strict(P=c * inv(Q), Q=P)
+    scaled = law("scale-strict", c=c, P=inv(P) - inv(c * inv(Q)))
+    return calc(c * inv(P)).gt(c * inv(c * inv(Q)), by=[order, scaled]).eq(Q)
+
+
 @lemma(_REVERSES, c > 0, Q > 0, c * P >= Q, inv(P) <= c * inv(Q), proper=[c])
 def inverse_order_scaled() -> Grounds:
     definite = calc(P).ge(Q / c, by=law("scale", c=1 / c, P=c * P - Q)).gt(0)
@@ -154,6 +168,22 @@ _COMPRESSED = A.T @ P @ A
 )
 def inverse_of_congruence() -> Grounds:
     return inverse_of_compression(P=P, A=A, S=_COMPRESSED)
+
+
+_FIRST, _LAST = block([[I(n)], [Z(k, n)]]), _BOTTOM.T
+_CORNER = "a corner of the inverse is at least the inverse of the corner"
+
+
+@lemma(_CORNER, _BLOCKS > 0, P > 0, _FIRST.T @ inv(_BLOCKS) @ _FIRST >= inv(P), on=[(inv(_BLOCKS), inv(P))])
+def first_corner_above() -> Grounds:
+    whole = inverse_of_compression(P=_BLOCKS, A=_FIRST, S=P)
+    return [whole, law("congruence", P=inv(_BLOCKS) - _FIRST @ inv(P) @ _FIRST.T, A=_FIRST)]
+
+
+@lemma(_CORNER, _BLOCKS > 0, S > 0, _LAST.T @ inv(_BLOCKS) @ _LAST >= inv(S), on=[(inv(_BLOCKS), inv(S))])
+def last_corner_above() -> Grounds:
+    whole = inverse_of_compression(P=_BLOCKS, A=_LAST, S=S)
+    return [whole, law("congruence", P=inv(_BLOCKS) - _LAST @ inv(S) @ _LAST.T, A=_LAST)]
 
 
 @lemma("independent columns are no more than the rows", full_column_rank(A), size(k) <= size(n))
