@@ -9,7 +9,7 @@ from fisym.logic.kernel.polynomials import TooLarge
 from fisym.logic.kernel.theorems import Fact, Theorem
 from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, NONZERO, SEMIDEFINITE, ZERO
 from fisym.logic.terms.dimensions import ONE
-from fisym.logic.terms.nodes import Zero
+from fisym.logic.terms.nodes import Variable, Zero
 from fisym.logic.terms.relations import Comparison, Property, Relation, Tends, symmetric
 from fisym.prover import entries
 from fisym.prover.algebra import below
@@ -167,7 +167,7 @@ def _is_symmetry(condition: Relation) -> bool:
 
 
 def _effort(scope: Scope, condition: Relation, effort: int) -> int:
-    """A root's sign is worth a search. An inverse's is, only if something is definite or is not zero."""
+    """A root's sign is worth a search. An inverse's is, only if the hypotheses have some bearing on it."""
     if isinstance(condition, Comparison) or _is_symmetry(condition):
         return 2
     # A sum of squares of something that has full rank is positive too.
@@ -178,7 +178,20 @@ def _effort(scope: Scope, condition: Relation, effort: int) -> int:
     )
     is_divisor = condition.operands[0].size == (ONE, ONE)
     may_follow = scope.prover.having(*sources) or (is_divisor and _has_nonzero_scalar(scope))
+    may_follow = may_follow or _is_constrained(scope, condition)
     return effort if may_follow and not _may_be_zero(scope, condition) else 0
+
+
+def _is_constrained(scope: Scope, condition: Relation) -> bool:
+    """Whether hypotheses tie up all its variables. That some of them have inverses shows without a search."""
+    ties = [
+        relation.variables
+        for relation, fact in scope.assumed.items()
+        if relation in scope.standing
+        and (fact.predicate != INJECTIVE or not isinstance(relation.operands[0], Variable))
+        and not _is_symmetry(relation)
+    ]
+    return not condition.variables.difference(*ties)
 
 
 def _has_nonzero_scalar(scope: Scope) -> bool:

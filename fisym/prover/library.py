@@ -20,7 +20,7 @@ from fisym.prover.patterns import core, operators_in, reading
 Trigger: TypeAlias = Term | tuple[Term, ...]
 _SIGNS = (DEFINITE, SEMIDEFINITE)
 _COMMON_OPERATORS = {"inverse", "root", "slot"}
-Use: TypeAlias = Literal["always", "search", "shortcut", "cited"]
+Use: TypeAlias = Literal["always", "search", "last", "shortcut", "cited"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,8 @@ class Lemma(Source):
     """Terms whose presence makes the search derive the conclusion."""
     use: Use = "search"
     """When the matcher tries it: `always`, even at no effort; in a `search` that plain algebra does not end;
-    as a `shortcut`, where algebra would get there the long way; or never, so that it has to be `cited`."""
+    `last`, where its form is too common to try sooner; as a `shortcut`, where algebra would get there the
+    long way; or never, so that it has to be `cited`."""
     backwards: bool = True
     """Whether a goal in the form of the conclusion is reduced to the hypotheses."""
     every: Variable | None = None
@@ -153,7 +154,8 @@ class Library:
         """Tactics call on any lemma `by_name`, and the matcher tries those that are `matched`, in order."""
         self.by_name = by_name
         self.matched = [lemma for lemma in matched if lemma.use != "cited"]
-        self.searched = [lemma for lemma in self.matched if lemma.use != "shortcut"]
+        self.searched = [lemma for lemma in self.matched if lemma.use in ("always", "search")]
+        self.last = [lemma for lemma in self.matched if lemma.use == "last"]
         self.shortcuts = [lemma for lemma in self.matched if lemma.use == "shortcut"]
         self.always = [lemma for lemma in self.matched if lemma.use == "always"]
         self.among = cache(self._among)

@@ -127,6 +127,10 @@ def _has_no_ordered_scalar(prover: Prover, goal: Goal) -> bool:
     return not (goal.rest.is_scalar and prover.algebra.kinds_in(goal.rest) & spectra.ORDERED_KINDS)
 
 
+def _is_strict_among_blocks(prover: Prover, goal: Goal) -> bool:
+    return goal.strict and "slot" in prover.algebra.kinds
+
+
 def _is_strict_scalar(prover: Prover, goal: Goal) -> bool:
     return goal.strict and _is_probed(prover, goal) and _is_scalar(prover, goal)
 
@@ -348,6 +352,7 @@ _INEQUALITIES: list[Turns] = [
         Turn(small_orders.by_traces, small_orders.has_small_matrices, share=1 / 2, apart=True),
         Turn(cone.without_plain_summands, _is_matrix_with_inverses, share=1 / 4, steps=_SHORTCUT_STEPS),
         Turn(diagonals.by_weighing_a_diagonal, _probed_scalar("trace"), share=1 / 4),
+        Turn(citing.by_a_last_lemma, _is_strict_among_blocks, share=1 / 4),
         Turn(projections.learn_residuals),
         Turn(schur.by_a_plain_complement, _has_inverses, steps=_SHORTCUT_STEPS // 4, apart=True),
         Turn(schur.by_a_cancelling_complement, _is_matrix_with_inverses, share=1 / 2, apart=True),
@@ -397,8 +402,11 @@ _OTHERS: Turns = [
     Turn(citing.with_triggered_lemmas, share=1 / 2),
     Turn(partial(indices.relate, thoroughly=True), indices.has_entries, share=1 / 2),
     Turn(factors.learn_factors, invertibility.is_rank, share=1 / 2),
+    Turn(invertibility.as_a_factor, invertibility.is_rank),
     Turn(invertibility.by_an_equal_sign, invertibility.is_rank),
+    Turn(citing.by_a_last_lemma, invertibility.is_rank, share=1 / 2),
     Turn(direct.by_rank),
+    Turn(invertibility.by_other_inverses, invertibility.is_rank, apart=True),
     Turn(direct.by_an_equal_fact),
     Turn(indices.by_its_own_diagonal),
 ]

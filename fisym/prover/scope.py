@@ -25,7 +25,7 @@ class Scope:
     def __init__(
         self, standing: tuple[Relation, ...], budget: Budget, library: Library, schedule: Schedule[Prover]
     ) -> None:
-        self.library, self.schedule = library, schedule
+        self.standing, self.library, self.schedule = standing, library, schedule
         self.workspace = Workspace(standing)
         self.algebra = Algebra(self.workspace, library.by_name)
         self.structure = Structure(self.algebra)

@@ -24,3 +24,45 @@ def test_a_proviso_stands_only_where_it_is_not_implied(statement, let, needed, o
     implied, assumed = (fisym.prove(statement, let, assume=own + others) for own in ([needed], []))
     assert (implied.verdict, implied.conditions) == ("proved", ())
     assert assumed.verdict == "proved" and assumed.conditions
+
+
+MATRICES = {"A": "p x p", "B": "p x q", "C": "q x p", "D": "q x q", "N": "p x p", "u": "p x 1", "v": "p x 1"}
+MATRICES |= {"E": "p x p symmetric", "F": "q x q symmetric", "X": "n x p", "Y": "n x q", "U": "n x p"}
+BLOCKS, SYMMETRIC = "block([[A, B], [C, D]])", "block([[E, B], [B.T, F]])"
+
+
+@pytest.mark.parametrize(
+    ("matrix", "needed", "others"),
+    [
+        ("I(p) - N", "det(I(p) - N) == 1", []),
+        ("A", "det(A*N) != 0", []),
+        ("I(p) - N", "N**3 == 0", []),
+        ("I(p) + N", "N*N == N", []),
+        ("A", "A*N == I(p)", []),
+        ("I(p) + N", "N.T == -N", []),
+        ("A", "A + A.T > 0", []),
+        ("I(p) - A", "A.T*A < I(p)", []),
+        ("inv(A) + inv(N)", "invertible(A + N)", ["invertible(A)", "invertible(N)"]),
+        ("F - B.T*inv(E)*B", f"{SYMMETRIC} > 0", ["E > 0"]),
+        ("E - B*inv(F)*B.T", f"{SYMMETRIC} > 0", ["F > 0"]),
+        ("D - C*inv(A)*B", f"invertible({BLOCKS})", ["invertible(A)"]),
+        ("A - B*inv(D)*C", f"invertible({BLOCKS})", ["invertible(D)"]),
+        (BLOCKS, "invertible(D - C*inv(A)*B)", ["invertible(A)"]),
+        (BLOCKS, "invertible(A - B*inv(D)*C)", ["invertible(D)"]),
+        ("block([[A, B], [0, D]])", "invertible(D)", ["invertible(A)"]),
+        ("A - B*inv(D)*C", "invertible(D - C*inv(A)*B)", ["invertible(A)", "invertible(D)"]),
+        ("A + B*D*C", "invertible(inv(D) + C*inv(A)*B)", ["invertible(A)", "invertible(D)"]),
+        ("A + B*C", "invertible(I(q) + C*inv(A)*B)", ["invertible(A)"]),
+        ("A + u*v.T", "1 + v.T*inv(A)*u != 0", ["invertible(A)"]),
+        ("1 + v.T*inv(A)*u", "invertible(A + u*v.T)", ["invertible(A)"]),
+        ("X.T*X", "full_column_rank(block([[X, Y]]))", []),
+        ("Y.T*(I(n) - X*inv(X.T*X)*X.T)*Y", "full_column_rank(block([[X, Y]]))", ["full_column_rank(X)"]),
+        ("U.T*U", "invertible(U.T*X)", []),
+        ("X.T*Y*inv(Y.T*Y)*Y.T*X", "full_column_rank(Y.T*X)", ["full_column_rank(Y)"]),
+    ],
+)
+def test_an_inverse_that_the_hypotheses_imply_needs_no_proviso(matrix, needed, others):
+    statement = f"inv({matrix})*({matrix}) == ({matrix})*inv({matrix})"
+    implied, assumed = (fisym.prove(statement, MATRICES, assume=own + others) for own in ([needed], []))
+    assert (implied.verdict, implied.conditions) == ("proved", ())
+    assert assumed.verdict == "proved" and assumed.conditions

@@ -22,6 +22,11 @@ def by_a_lemma(prover: Prover, goal: Goal, plainly: bool = False) -> Fact | None
     return prover.matcher.backwards(lemmas, (goal.predicate, goal.arguments), 0 if plainly else goal.effort)
 
 
+def by_a_last_lemma(prover: Prover, goal: Goal) -> Fact | None:
+    """Ranks must be plain, since the lemmas about them would call on one another."""
+    return prover.matcher.backwards(prover.library.last, (goal.predicate, goal.arguments), int(goal.strict))
+
+
 def with_triggered_lemmas(prover: Prover, goal: Goal, plainly: bool = False) -> Fact | None:
     """Learn the instances that the terms suggest. An inequality may be a sum of them.
 

@@ -2,6 +2,7 @@
 
 from fisym.logic.kernel.polynomials import Poly, identity
 from fisym.logic.kernel.theorems import Fact
+from fisym.logic.kernel.translation import DEFINITE, INJECTIVE
 from fisym.logic.terms.dimensions import ONE
 from fisym.prover.algebra import is_square, scalar, total
 from fisym.prover.prover import Prover
@@ -12,9 +13,36 @@ def learn_factors(prover: Prover, goal: Goal) -> None:
     for rank in prover.ranks.all_known():
         if is_square(rank.poly) and prover.is_new("factors", rank.poly):
             _scalar_factors(prover, rank)
-            _under_determinants(prover, rank)
             if rank.poly.shape == (ONE, ONE):
                 _column_factors(prover, rank)
+    for fact in prover.scope.assumed.values():
+        if fact.predicate == INJECTIVE and is_square(fact.poly) and not prover.algebra.lone_letter(fact.poly):
+            # Only the last factor of a product shows its rank, so the first is put last.
+            prover.learn(prover.algebra.law("rank-transpose", fact, P=fact.poly))
+        if fact.predicate in (INJECTIVE, DEFINITE) and prover.is_new("blocks", fact.poly):
+            _blocks_of(prover, fact)
+    _under_determinants(prover)
+
+
+def _blocks_of(prover: Prover, whole: Fact) -> None:
+    """Each block of independent columns has full rank, and their Gram matrix is definite.
+
+    The blocks on the diagonal of a definite matrix are definite.
+    """
+    algebra, matrix = prover.algebra, whole.poly
+    slots = prover.slots_of(algebra.transpose(matrix)) if "slot" in algebra.kinds else []
+    frames = [rank for slot in slots if (rank := prover.ranks.injective(slot, 0))]
+    if whole.predicate == DEFINITE:
+        facts = [algebra.congruence(whole, frame.poly, frame) for frame in frames]
+    else:
+        facts = [algebra.law("rank-product", whole, frame, A=matrix, C=frame.poly) for frame in frames]
+        facts += (
+            [algebra.congruence(algebra.of_order("identity", matrix.shape[0]), matrix, whole)]
+            if facts
+            else []
+        )
+    for fact in [whole, *facts] if facts else ():
+        prover.learn(prover.transport(fact, prover.normal(fact.poly), effort=0) or fact)
 
 
 def _scalar_factors(prover: Prover, rank: Fact) -> None:
@@ -33,12 +61,14 @@ def _scalar_factors(prover: Prover, rank: Fact) -> None:
                 prover.equations.invert(found)
 
 
-def _under_determinants(prover: Prover, rank: Fact) -> None:
-    for _, scalars in rank.poly.terms if len(rank.poly.terms) == 1 else ():
-        for character in scalars:
-            letter = prover.algebra.letters[character]
-            if letter.kind == "determinant" and (value := prover.ranks.injective(scalar(character), 0)):
-                prover.learn(prover.algebra.law("invertible-det", value, P=letter.arguments[0]))
+def _under_determinants(prover: Prover) -> None:
+    """Those of the hypotheses, if these keep them from being zero."""
+    polys = [poly for fact in prover.scope.assumed.values() for poly in fact.arguments]
+    for character in dict.fromkeys(c for poly in polys for _, scalars in poly.terms for c in scalars):
+        letter = prover.algebra.letters[character]
+        is_new = letter.kind == "determinant" and prover.is_new("determinant", character)
+        if is_new and (value := prover.ranks.injective(scalar(character), 1)):
+            prover.learn(prover.algebra.law("invertible-det", value, P=letter.arguments[0]))
 
 
 def _column_factors(prover: Prover, rank: Fact) -> None:

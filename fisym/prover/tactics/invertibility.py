@@ -22,9 +22,23 @@ def plainly(prover: Prover, goal: Goal) -> Fact | None:
     return prover.ranks.injective(goal.poly, 0)
 
 
+def by_other_inverses(prover: Prover, goal: Goal) -> Fact | None:
+    """A short word undoes it from either side, once each inverse that is known to exist is a letter."""
+    if not is_square(goal.poly):
+        return None
+    for rank in prover.ranks.all_known():
+        if is_square(rank.poly):
+            prover.equations.invert(rank)
+    if found := prover.ranks.left_inverse(goal.poly, 1):
+        return found
+    flipped = prover.algebra.transpose(goal.poly)
+    found = prover.ranks.left_inverse(flipped, 1)
+    return found and prover.algebra.law("rank-transpose", found, P=flipped)
+
+
 def by_its_normal_form(prover: Prover, goal: Goal) -> Fact | None:
-    """A scalar that rewrites to a product of factors that are not zero."""
-    if goal.poly.shape != (ONE, ONE) or (form := prover.normal(goal.poly)) == goal.poly:
+    """It rewrites to a product of factors that have inverses."""
+    if (form := prover.normal(goal.poly)) == goal.poly:
         return None
     rank = prover.ranks.injective(form, 0)
     return rank and prover.transport(rank, goal.poly, effort=0)
