@@ -3,8 +3,8 @@ import sys
 
 
 def main() -> None:
-    # Imports and proofs make many objects and little garbage. This saves a quarter of `verify`'s time.
-    gc.set_threshold(700_000, 1, 1)
+    # Imports and proofs make many objects and little garbage. This saves an eighth of `verify`'s time.
+    gc.set_threshold(500_000)
     try:
         # Imported here, so that an early Ctrl-C ends quietly too.
         from fisym.cli.main import run

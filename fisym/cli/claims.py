@@ -144,19 +144,15 @@ def latex(targets: Sequence[str], output: str | None, fragment: bool, **options:
 
 
 def _run(targets: Sequence[str], jobs: int | None, **options: Any) -> "Results":
-    from fisym.suite.garbage import Sweeper
-
     if jobs is None:
         # Drawn models double a job's memory. A third job would mostly prove the same lemmas again.
         has_two_cores = sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1
         jobs = 2 if has_two_cores and options["symbolic_only"] else 1
-    sweeper = Sweeper()
     # A suite in Python may print, and standard output is for the results alone.
     with status_line() as status, redirect_stdout(sys.stderr):
 
         def progress(result: "Result", done: int, total: int) -> None:
             status(f"[{done}/{total}] {result.id}")
-            sweeper.sweep()
 
         status("Loading the claims")
         try:

@@ -191,7 +191,8 @@ def _is_constrained(scope: Scope, condition: Relation) -> bool:
         and (fact.predicate != INJECTIVE or not isinstance(relation.operands[0], Variable))
         and not _is_symmetry(relation)
     ]
-    return not condition.variables.difference(*ties)
+    has_blocks = "slot" in _kinds_in(scope, condition)  # Its diagonal blocks may be all that matters.
+    return not condition.variables.difference(*ties) or (has_blocks and bool(scope.standing))
 
 
 def _has_nonzero_scalar(scope: Scope) -> bool:

@@ -8,8 +8,6 @@ from multiprocessing import Pipe, get_context
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar, cast
 
-from fisym.suite.garbage import Sweeper
-
 T = TypeVar("T")
 
 
@@ -73,10 +71,8 @@ def _work(task: Callable[[int], Any], place: int, pipe: Connection, inherited: S
     for connection in inherited:
         connection.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sweeper = Sweeper()
     # The parent does a failed task again, and so meets the error itself.
     with suppress(BaseException):
         while True:
             pipe.send(task(place))
-            sweeper.sweep()
             place = pipe.recv()

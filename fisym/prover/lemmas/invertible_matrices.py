@@ -67,13 +67,13 @@ def other_complement_invertible() -> Grounds:
     return _undone_by(inv(P) + inv(P) @ A @ inv(_OF_FIRST) @ D @ inv(P), _OF_LAST)
 
 
-@lemma(_SCHUR, invertible(P), invertible(_OF_FIRST), invertible(_BLOCKS), use="always")
+@lemma(_SCHUR, invertible(P), invertible(_OF_FIRST), invertible(_BLOCKS), use="last")
 def invertible_by_first_block() -> Grounds:
     column, row = _LAST - _FIRST @ inv(P) @ A, _LAST.T - D @ inv(P) @ _FIRST.T
     return _undone_by(_FIRST @ inv(P) @ _FIRST.T + column @ inv(_OF_FIRST) @ row, _BLOCKS)
 
 
-@lemma(_SCHUR, invertible(S), invertible(_OF_LAST), invertible(_BLOCKS), use="always")
+@lemma(_SCHUR, invertible(S), invertible(_OF_LAST), invertible(_BLOCKS), use="last")
 def invertible_by_last_block() -> Grounds:
     column, row = _FIRST - _LAST @ inv(S) @ D, _FIRST.T - A @ inv(S) @ _LAST.T
     return _undone_by(_LAST @ inv(S) @ _LAST.T + column @ inv(_OF_LAST) @ row, _BLOCKS)
