@@ -3,25 +3,24 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
 
 from fisym.errors import InputError
 from fisym.instances.models.restrictions import restriction
 from fisym.instances.refuting.counterexamples import Search, find_counterexample
 from fisym.instances.refuting.descent import is_inequality
 from fisym.logic.kernel.polynomials import Rejected, TooLarge
-from fisym.logic.kernel.theorems import Fact, Theorem
+from fisym.logic.kernel.theorems import Theorem
 from fisym.logic.terms.relations import Property, Relation, Tends, symmetric
 from fisym.logic.terms.setting import Setting, given
 from fisym.numeric.instance import Instance
 from fisym.numeric.judge import Counterexample, Model, side_conditions
-from fisym.prover.automatic import find_proof, is_matrix_root, open_scope, theorems_used
+from fisym.prover.automatic import is_matrix_root
 from fisym.prover.budget import STEPS
-from fisym.prover.scope import Scope
+from fisym.prover.restating import restatements
 from fisym.suite.claims import Claim
 from fisym.suite.grounds import Proof, as_fault, as_proved, as_refuted, conditions_of
 from fisym.suite.hints import hints
-from fisym.suite.records.proofs import Part
+from fisym.suite.proving import Proving
 from fisym.suite.results import Result
 from fisym.suite.vacuity import InDoubt, require_model
 
@@ -49,8 +48,9 @@ def decide(
         attempt.run()
         if not attempt.counterexample and any(isinstance(link, Tends) for link in links):
             return replace(result, message="A limit is decided only in a claim of its own."), []
-        if attempt.scope and len(attempt.facts) == len(links):
-            return _proved(result, attempt, attempt.scope)
+        for proving in attempt.provings:
+            if len(proving.theorems) == len(links):
+                return _proved(result, attempt, proving), proving.theorems
         if attempt.counterexample:
             return _refuted(result, attempt, attempt.counterexample), []
     except InDoubt as doubt:
@@ -66,12 +66,12 @@ class _Attempt:
     def __init__(
         self, setting: Setting, links: Sequence[Relation], effort: int, using: Mapping[Theorem, str]
     ) -> None:
-        self.setting, self.links, self.using, self._effort = setting, links, using, effort
+        self.setting, self.links, self._using, self._effort = setting, links, using, effort
         self._conditions = side_conditions([*setting.hypotheses, *links])
         self._search = Search(setting, links)
         self._model: Model | None = None
-        self.scope: Scope | None = None
-        self.facts: list[Fact] = []
+        self._restatements = restatements(setting.hypotheses, links)
+        self.provings: list[Proving] = []
         self.counterexample: Counterexample | None = None
         self.failing: list[Instance] = []
         """Instances on which the counterexample's relation fails, the plainest first."""
@@ -85,7 +85,10 @@ class _Attempt:
         proof_first = not any(map(is_inequality, self.links))
         self._refute(self._search, "glance" if proof_first else "quick")
         if self._undecided or any(map(_needs_symmetry, self._conditions)):
-            self._open_scope()
+            self._open_next()
+        if any(proving.provisos for proving in self.provings):
+            self._open_next()
+            self.provings.sort(key=lambda proving: proving.provisos)
         if proof_first and not self.counterexample:
             self._prove(_FIRST_STEPS)
             if self._undecided:
@@ -96,6 +99,8 @@ class _Attempt:
         if self._undecided and not (self.counterexample or self._search.instances):
             with suppress(InDoubt):
                 self._model = require_model(self.setting, self.links, self._effort)
+        if self._undecided and self.provings:
+            self._open_next()
         self._prove(_BRIEF_STEPS)
         if undecided := self._undecided:
             search = self._thorough_search(undecided)
@@ -120,31 +125,39 @@ class _Attempt:
         if found := search.find(depth, share * self._effort):
             self.counterexample, self.failing = found, [found.instance, *search.unshrunk]
 
-    def _open_scope(self) -> None:
-        with self._noting_trouble():
-            self.scope = open_scope(
-                self.setting.hypotheses,
-                self.links,
-                steps=self._effort * _OPENING_STEPS,
-                using=list(self.using),
-            )
-        if not self.scope:
+    def _open_next(self) -> None:
+        """Begins with the next way of writing the claim, which is ill-formed only if it is so in each."""
+        while self._restatements:
+            claim = self._restatements.pop(0)
+            try:
+                with self._noting_trouble():
+                    self.provings.append(Proving(claim, self._using, self._effort * _OPENING_STEPS))
+                    return
+            except InputError:
+                if not (self.provings or self._restatements):
+                    raise
+        if not self.provings:
             _require_symmetry(self.setting, self._conditions)
+
+    @property
+    def proved(self) -> int:
+        """How many links, from the first on."""
+        return max([len(proving.theorems) for proving in self.provings], default=0)
 
     @property
     def _undecided(self) -> Sequence[Relation]:
         """The links before a false one are proved too, so that it really is the first to fail."""
         failed = self.counterexample and self.counterexample.relation
         end = next((place for place, link in enumerate(self.links) if link == failed), None)
-        return self.links[len(self.facts) : end]
+        return self.links[self.proved : end]
 
     def _prove(self, steps: int) -> None:
-        with self._noting_trouble():
-            while self.scope and self._undecided:
-                left = self._effort * PROOF_STEPS - self.scope.budget.spent
-                if left <= 0 or not (fact := find_proof(self.scope, self._undecided[0], min(steps, left))):
-                    return
-                self.facts.append(fact)
+        for proving in self.provings:
+            with self._noting_trouble():
+                while self._undecided:
+                    left = self._effort * PROOF_STEPS - sum(each.scope.budget.spent for each in self.provings)
+                    if left <= 0 or not proving.prove_next(min(steps, left)):
+                        break
 
     @contextmanager
     def _noting_trouble(self) -> Iterator[None]:
@@ -171,19 +184,14 @@ def _require_symmetry(setting: Setting, conditions: Sequence[Relation]) -> None:
                 raise InputError(f"{noun} needs a symmetric matrix, and {matrix} need not be symmetric.")
 
 
-def _proved(result: Result, attempt: _Attempt, scope: Scope) -> tuple[Result, list[Theorem]]:
-    derived = list(zip(result.statement, attempt.facts, strict=True))
-    theorems = [scope.conclude(link, fact) for link, fact in derived]
-    conditions = conditions_of(result.hypotheses, result.statement, theorems)
+def _proved(result: Result, attempt: _Attempt, proving: Proving) -> Result:
+    conditions = conditions_of(result.hypotheses, result.statement, proving.theorems)
     model = attempt.model(conditions)
-    result = as_proved(result, [Proof(theorem, model) for theorem in theorems])
-    used = theorems_used(scope, attempt.facts) if attempt.using else []
-    uses = tuple(dict.fromkeys(attempt.using[theorem] for theorem in used if theorem in attempt.using))
-    scope.close()
+    result = as_proved(result, [Proof(theorem, model) for theorem in proving.theorems])
+    uses = proving.uses()
+    proving.scope.close()
     only_at = restriction(attempt.setting, conditions, model) if conditions else ""
-    return replace(
-        result, uses=uses, models_only_at=only_at, derive=partial(_explain, scope, derived, attempt.using)
-    ), theorems
+    return replace(result, uses=uses, models_only_at=only_at, derive=proving.parts)
 
 
 def _refuted(result: Result, attempt: _Attempt, counterexample: Counterexample) -> Result:
@@ -191,18 +199,10 @@ def _refuted(result: Result, attempt: _Attempt, counterexample: Counterexample) 
     link = counterexample.relation
     place = result.statement.index(link)
     sentences = [f"Link {place + 1} of the chain fails: {link}."] if len(result.statement) > 1 else []
-    if place > len(attempt.facts):
+    if place > attempt.proved:
         sentences += _first_doubt(attempt)
     return replace(result, message=" ".join([*sentences, *hints(attempt.setting, link, attempt.failing)]))
 
 
 def _first_doubt(attempt: _Attempt) -> list[str]:
-    return [f"Link {len(attempt.facts) + 1} of the chain is undecided."] if len(attempt.links) > 1 else []
-
-
-def _explain(
-    scope: Scope, proofs: list[tuple[Relation, Fact]], claims: Mapping[Theorem, str]
-) -> tuple[Part, ...]:
-    from fisym.present.explanation import explain
-
-    return explain(scope, proofs, claims)
+    return [f"Link {attempt.proved + 1} of the chain is undecided."] if len(attempt.links) > 1 else []

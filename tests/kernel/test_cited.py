@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from fisym.instances.refuting.mutations import substituted
 from fisym.logic.kernel import cited
 from fisym.logic.kernel.cited import CITED_FACTS
 from fisym.logic.terms.nodes import Number
 from fisym.logic.terms.operation import Operation
+from fisym.logic.terms.substitution import substituted
 from fisym.numeric.evaluator import is_decidable
 from fisym.numeric.instance import Instance, holds
 from tests.kernel.test_laws import EVALUABLE

@@ -37,7 +37,8 @@ from fisym.logic.terms.dimensions import OMEGA
 from fisym.numeric.instance import Instance
 from fisym.numeric.judge import Judge
 from fisym.numeric.tolerant import Tolerant
-from fisym.suite import decide, runner, vacuity
+from fisym.prover.scope import Scope
+from fisym.suite import proving, runner, vacuity
 
 HERE = Path(__file__).parent
 SCALAR = {"a": "scalar"}
@@ -100,6 +101,7 @@ def test_a_tie_of_irrationals_refutes_a_strict_inequality():
         ("inv(X.T*X)*X.T*inv(X*X.T)*X*X.T*X == I(k)", {"X": "n x k"}, "k = n"),
         ("inv(A - A.T).T == -inv(A - A.T)", {"A": "n x n"}, "n = 2"),
         ("inv(A*B) == inv(B)*inv(A)", {"A": "n x n", "B": "n x n"}, ""),
+        ("inv(cov(x, y))*cov(x, y) == I(n)", {"x": "random n", "y": "random n"}, ""),
     ],
 )
 def test_a_verdict_says_what_was_proved(statement, let, only_at):
@@ -126,28 +128,28 @@ def no_counterexamples(monkeypatch):
 
 @pytest.mark.parametrize("where", ["as a hypothesis", "as a condition"])
 def test_a_search_that_assumes_its_goal_proves_nothing(where, monkeypatch, no_counterexamples):
-    honest = decide.open_scope
+    honest = proving.open_scope
     if where == "as a hypothesis":
-        monkeypatch.setattr(decide, "open_scope", lambda given, links, **_: honest([*given, *links], links))
+        monkeypatch.setattr(proving, "open_scope", lambda given, links, **_: honest([*given, *links], links))
     else:
-        monkeypatch.setattr(decide, "find_proof", lambda scope, relation, steps: scope.assume(relation))
+        monkeypatch.setattr(proving, "find_proof", lambda scope, relation, steps: scope.assume(relation))
     result = fisym.prove("a > 0", SCALAR)
     assert result.verdict == "open" and "does not assume" in result.message
 
 
 def test_a_search_that_assumes_a_symmetry_proves_nothing(monkeypatch, no_counterexamples):
-    honest, A = decide.open_scope, Matrix("A", 2, 2)
-    monkeypatch.setattr(decide, "open_scope", lambda given, links, **_: honest([symmetric(A)], links))
+    honest, A = proving.open_scope, Matrix("A", 2, 2)
+    monkeypatch.setattr(proving, "open_scope", lambda given, links, **_: honest([symmetric(A)], links))
     assert verdict_of(equal(A, A.T)).verdict == "open"
 
 
 def test_a_search_that_proves_something_else_proves_nothing(monkeypatch, no_counterexamples):
     other = fisym.verify(claim("it")(lambda: a**2 >= 0), examples=0)[0].statement[0]
-    scope = decide.open_scope([], [other])
-    theorem = scope.conclude(other, decide.find_proof(scope, other, 10_000))
-    monkeypatch.setattr(decide, "find_proof", lambda scope, relation, steps: scope.workspace.positive(1))
+    scope = proving.open_scope([], [other])
+    theorem = scope.conclude(other, proving.find_proof(scope, other, 10_000))
+    monkeypatch.setattr(proving, "find_proof", lambda scope, relation, steps: scope.workspace.positive(1))
     assert fisym.prove("a > 0", SCALAR).verdict == "open"
-    monkeypatch.setattr(decide.Scope, "conclude", lambda *_: theorem)
+    monkeypatch.setattr(Scope, "conclude", lambda *_: theorem)
     assert fisym.prove("a > 0", SCALAR).verdict == "open"
 
 

@@ -23,8 +23,9 @@ _MOST_SIZES = 27
 def restriction(setting: Setting, conditions: Sequence[Relation], model: Model) -> str:
     """Such as "n = 1" or "k ≤ n": what held of all the models that were found. Empty if nothing stood out."""
     meter, random = Meter(), Random(0)
+    # A condition may need random vectors to be correlated.
     narrow, wide = (
-        Builder(plan_for(s, (), False), random, meter) for s in (given(setting, *conditions), setting)
+        Builder(plan_for(s, (), coupled=True), random, meter) for s in (given(setting, *conditions), setting)
     )
     names = narrow.plan.sizes.names
     if not (names and narrow.plan.sizes.smallest and wide.plan.sizes.smallest):
@@ -36,7 +37,7 @@ def restriction(setting: Setting, conditions: Sequence[Relation], model: Model) 
         meter.allow(_STEPS_AT_A_SIZE)
         return any(builder.attempt(sizes, style) for style in _STYLES if meter.left > 0)
 
-    found: list[_Named] = [least | dict(model.instance.dimensions)]
+    found: list[_Named] = [{name: model.instance.dimensions.get(name, least[name]) for name in names}]
     missed: list[_Named] = []
 
     def look(offsets: Sequence[int]) -> None:

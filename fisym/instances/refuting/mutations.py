@@ -1,10 +1,9 @@
 """The relations that differ from a given one by a single slip, such as a sign, an order or a power."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, repeat
-from operator import is_
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from fisym.errors import InputError
@@ -13,6 +12,7 @@ from fisym.logic.terms.base import Node
 from fisym.logic.terms.nodes import Coordinate, Named, Term
 from fisym.logic.terms.notation import Component, Entry
 from fisym.logic.terms.relations import Comparison, Relation
+from fisym.logic.terms.substitution import substituted
 
 Kind = Literal["transpose", "swap", "sign", "power", "factor", "operator"]
 _Node = TypeVar("_Node", bound=Node)
@@ -88,23 +88,6 @@ def mutations(
         if mutation.relation not in seen:
             seen.add(mutation.relation)
             yield mutation
-
-
-def substituted(node: _Node, replacements: Mapping[Any, Any]) -> _Node:
-    """The node with terms or dimensions replaced. Unlike `xreplace`, it visits a shared part only once."""
-    done = dict(replacements)
-    resizes = not all(isinstance(old, Node) for old in replacements)
-
-    def visit(part: Any) -> Any:
-        if not (resizes or isinstance(part, Node)):
-            return part
-        new = done.get(part)
-        if new is None:
-            arguments = tuple(map(visit, part.args))
-            new = done[part] = part if all(map(is_, arguments, part.args)) else part.func(*arguments)
-        return new
-
-    return visit(node)  # type: ignore[no-any-return]
 
 
 def _other_indices(relation: Relation) -> Iterator[Mutation]:

@@ -6,13 +6,14 @@ from itertools import islice
 
 from fisym.instances.models.contents import Contents, is_zero
 from fisym.instances.refuting.counterexamples import survives
-from fisym.instances.refuting.mutations import Mutation, mutations, substituted
+from fisym.instances.refuting.mutations import Mutation, mutations
 from fisym.logic.operators.eigenvalues import GreatestEigenvalue, LeastEigenvalue
 from fisym.logic.terms.dimensions import ONE
 from fisym.logic.terms.factor_model import Phi, Sigma, m
 from fisym.logic.terms.nodes import Named, Negative, Sum, Term
 from fisym.logic.terms.relations import Comparison, Relation, equal
 from fisym.logic.terms.setting import Setting, given
+from fisym.logic.terms.substitution import substituted
 from fisym.logic.terms.vocabulary import I
 from fisym.numeric.evaluator import Evaluator
 from fisym.numeric.failures import Undecided, Undefined
