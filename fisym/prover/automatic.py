@@ -178,7 +178,7 @@ def _effort(scope: Scope, condition: Relation, effort: int) -> int:
     )
     is_divisor = condition.operands[0].size == (ONE, ONE)
     may_follow = scope.prover.having(*sources) or (is_divisor and _has_nonzero_scalar(scope))
-    may_follow = may_follow or _is_constrained(scope, condition)
+    may_follow = may_follow or _is_constrained(scope, condition) or _inverts_a_gram_matrix(scope, condition)
     return effort if may_follow and not _may_be_zero(scope, condition) else 0
 
 
@@ -193,6 +193,12 @@ def _is_constrained(scope: Scope, condition: Relation) -> bool:
     ]
     has_blocks = "slot" in _kinds_in(scope, condition)  # Its diagonal blocks may be all that matters.
     return not condition.variables.difference(*ties) or (has_blocks and bool(scope.standing))
+
+
+def _inverts_a_gram_matrix(scope: Scope, condition: Relation) -> bool:
+    """Such as X'X at full rank, which is definite though no hypothesis says so."""
+    inverted = [scope.judgement(inner)[1][0] for inner in condition.side_conditions]
+    return any(scope.prover.sign(matrix, True, 0) for matrix in inverted)
 
 
 def _has_nonzero_scalar(scope: Scope) -> bool:

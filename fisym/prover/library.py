@@ -43,7 +43,7 @@ class Lemma(Source):
     every: Variable | None = None
     """An index for which the hypotheses must hold without anything being known of it."""
     proper: Sequence[Variable | Dim] = ()
-    """A trigger does not count if it makes one of these 1, ±I or a column of ones, which says nothing."""
+    """A match does not count if it makes one of these 1, ±I or a column of ones, which says nothing."""
 
     @cached_property
     def theorem(self) -> Theorem:

@@ -118,7 +118,8 @@ class Matcher:
                     stated = self._remembered(
                         (lemma.conclusion, goal), self._stating(lemma.conclusion, goal, Binding())
                     )
-                    whole = (full for binding in stated for full in self._completed(lemma, binding))
+                    proper = (binding for binding in stated if self._is_proper(lemma, binding))
+                    whole = (full for binding in proper for full in self._completed(lemma, binding))
                     for binding in islice(whole, _MOST_BINDINGS):
                         # A conclusion without operators fits too many goals for a brief search.
                         instance = self.instance(

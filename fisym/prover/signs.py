@@ -127,11 +127,15 @@ class Signs:
         return algebra.workspace.rewrite(sandwich, cancelled)
 
     def _cycle(self, character: str) -> Fact | None:
+        """One rotation may be definite where another is not, as A'A is beside AA'."""
+        weak = None
         for rotation in self._algebra.rotations(character):
-            if sign := self.of(self._algebra.word(rotation)):
-                pieces = None if sign.predicate == DEFINITE else self._pieces(character)
-                return pieces if pieces and pieces.predicate == DEFINITE else self._algebra.trace(sign)
-        return self._pieces(character)
+            sign = self.of(self._algebra.word(rotation))
+            if sign and sign.predicate == DEFINITE:
+                return self._algebra.trace(sign)
+            weak = weak or sign
+        pieces = self._pieces(character)
+        return self._algebra.trace(weak) if weak and not (pieces and pieces.predicate == DEFINITE) else pieces
 
     def _pieces(self, character: str) -> Fact | None:
         """The trace of a product of 1 × 1 matrices."""

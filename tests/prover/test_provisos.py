@@ -66,3 +66,21 @@ def test_an_inverse_that_the_hypotheses_imply_needs_no_proviso(matrix, needed, o
     implied, assumed = (fisym.prove(statement, MATRICES, assume=own + others) for own in ([needed], []))
     assert (implied.verdict, implied.conditions) == ("proved", ())
     assert assumed.verdict == "proved" and assumed.conditions
+
+
+FULL = dict.fromkeys("ab", "p x 1") | {"X": "n x p", "Y": "n x q", "x": "p x 1"}
+
+
+@pytest.mark.parametrize(
+    ("divisor", "needed"),
+    [
+        ("sqrt((a.T*a)*(b.T*b))", "ab"),
+        ("sqrt(tr(X*X.T*X*X.T)*tr(Y*Y.T*Y*Y.T))", "XY"),
+        ("1 - x.T*inv(X.T*X + x*x.T)*x", "X"),
+    ],
+)
+def test_a_divisor_that_full_rank_makes_positive_needs_no_proviso(divisor, needed):
+    hypotheses = [f"full_column_rank({name})" for name in needed]
+    implied, assumed = (fisym.prove("d/d == 1", FULL, {"d": divisor}, own) for own in (hypotheses, []))
+    assert (implied.verdict, implied.conditions) == ("proved", ())
+    assert assumed.verdict == "proved" and assumed.conditions

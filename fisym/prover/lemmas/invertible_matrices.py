@@ -62,6 +62,16 @@ def rank_one_divisor() -> Grounds:
     ]
 
 
+@lemma(
+    _RANK_ONE,
+    *(invertible(P), invertible(P + v @ _ROW), equal(inv(P + v @ _ROW) @ v, inv(P) @ v / _DIVISOR)),
+    on=[inv(P + v @ _ROW)],
+    use="shortcut",
+)
+def rank_one_update_of_its_column() -> Grounds:
+    return rank_one_divisor.at({P: P, v: v, _ROW: _ROW})
+
+
 @lemma(_SCHUR, invertible(P), invertible(S), invertible(_OF_FIRST), invertible(_OF_LAST), use="last")
 def other_complement_invertible() -> Grounds:
     return _undone_by(inv(P) + inv(P) @ A @ inv(_OF_FIRST) @ D @ inv(P), _OF_LAST)

@@ -135,6 +135,15 @@ def rank_below_columns() -> Grounds:
     return rank_below_rows(A=A.T)
 
 
+@lemma("a product has at most the rank of its inner dimension", rank(A @ C) <= size(k))
+def rank_below_inner() -> Grounds:
+    return (
+        calc(rank(A @ C))
+        .le(rank(A), by=rank_below_left_factor(A=A, C=C))
+        .le(size(k), by=rank_below_columns(A=A))
+    )
+
+
 @lemma(
     "the columns split into a part and the rest",
     equal(rank(A), rank(A @ C) + rank(A - _onto(A @ C) @ A)),
@@ -250,11 +259,11 @@ def trace_by_rank() -> Grounds:
     return law("cauchy-schwarz", P=I(n), A=_onto(P), B=P)
 
 
-@lemma("the trace of an idempotent is its rank", equal(P @ P, P), tr(P) >= 0)
+@lemma("the trace of an idempotent is its rank", equal(P @ P, P), tr(P) >= 0, proper=[n])
 def idempotent_trace_sign() -> Grounds:
     return [rank_idempotent(P=P), rank_sign(A=P)]
 
 
-@lemma("the trace of an idempotent is its rank", equal(P @ P, P), tr(P) <= size(n))
+@lemma("the trace of an idempotent is its rank", equal(P @ P, P), tr(P) <= size(n), proper=[n])
 def idempotent_trace_bound() -> Grounds:
     return idempotent_trace_sign(P=I(n) - P)

@@ -42,6 +42,7 @@ def root_above() -> Grounds:
 @lemma(
     "a semidefinite matrix commutes with whatever its square does",
     *(P >= 0, S >= 0, equal(P @ P @ A, A @ S @ S), equal(P @ A, A @ S)),
+    proper=[P, S],
 )
 def commutes_with_square() -> Grounds:
     roots = [show(equal(sqrt(M @ M), M), by=law("root-unique", P=sqrt(M @ M), Q=M)) for M in (P, S)]

@@ -67,7 +67,7 @@ def columns_within(forms: Forms, part: Poly, whole: Poly) -> Fact | None:
 
 
 def _product_bounds(forms: Forms, factors: list[Poly]) -> Iterator[Step]:
-    names = ("rank-below-left-factor", "rank-below-right-factor", "rank-sylvester")
+    names = ("rank-below-inner", "rank-below-left-factor", "rank-below-right-factor", "rank-sylvester")
     for cut in range(1, len(factors)):
         left, right = forms.whole(factors[:cut]), forms.whole(factors[cut:])
         yield Step([forms.cite(name, A=left, C=right) for name in names], [left, right])
