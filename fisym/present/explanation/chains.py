@@ -70,7 +70,22 @@ class Chains:
         multiples = [multiple for jump in jumps for multiple in jump.multiples]
         used = [Ground(fact.poly, (fact,)) for fact in dict.fromkeys(m.equation for m in multiples)]
         whole = self._workspace.combine(multiples, jumps[0].before.shape)
-        return Move(equations=tuple(used), sums=(whole,), is_merged=len(jumps) > 1)
+        is_merged = len(jumps) > 1 or self._needs_padding(whole.poly, jumps[0])
+        return Move(equations=tuple(used), sums=(whole,), is_merged=is_merged)
+
+    def _needs_padding(self, multiple: Poly, jump: _Jump) -> bool:
+        """Whether its terms meet the lines only once a matrix and its inverse are put into them."""
+        shown = {word for side in (jump.before, jump.after) for word, _ in self._sight.tidy(side).terms}
+        padded = [
+            self._inverses_in(word) > self._inverses_in(short)
+            for word, _ in multiple.terms
+            for short, _ in self._cancelled(Poly({(word, ""): 1}, multiple.shape)).terms
+            if short and short in shown
+        ]
+        return bool(padded) and all(padded)
+
+    def _inverses_in(self, word: str) -> int:
+        return sum(self._workspace.alphabet.letters[character].kind == "inverse" for character in word)
 
     def _value(self, multiple: Multiple, shape: Shape) -> Poly:
         coefficient, scalars, left, equation, right = multiple

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from fisym.logic.kernel.meter import charge
 from fisym.logic.kernel.polynomials import Monomial, Poly, Terms, collect, identity, number
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.terms.dimensions import ONE, Shape
@@ -156,6 +157,7 @@ class Mover:
         total: Terms = {}
         for monomial, value in poly.terms.items():
             terms = self._in_monomial(monomial, poly.shape, rules, thorough)
+            charge(len(terms))
             collect([(new, value * factor) for new, factor in terms.items()], total)
         return Poly(total, poly.shape)
 

@@ -29,7 +29,7 @@ from fisym.present.explanation.plans import (
 from fisym.present.explanation.reasons import is_derived
 from fisym.present.explanation.toolkit import Toolkit
 from fisym.present.purposes import as_written
-from fisym.prover.budget import Exhausted
+from fisym.prover.budget import Budget, Exhausted
 from fisym.prover.scope import Scope
 from fisym.suite.records.proofs import Part
 
@@ -38,6 +38,8 @@ _SHORT_ENOUGH = 4.5
 
 _WORTH_A_SEARCH = 6
 """In lines. An inequality that takes more is searched for again."""
+_STEPS, _SHARE = 1_200_000, 2 / 3
+"""For the arithmetic of all the ways to tell a proof, and the part of what is left that one way may take."""
 # A certificate may be too large or too deep to tell, or hold a polynomial that no term can express.
 _UNTOLD = (TooLong, OutOfSight, RecursionError, Rejected, InputError, Exhausted)
 
@@ -67,6 +69,7 @@ class Narrator:
         self, scope: Scope, proofs: Sequence[tuple[Relation, Fact]], claims: Mapping[Theorem, str]
     ) -> None:
         self._kit, self._proofs = Toolkit(scope, proofs), proofs
+        self._work = Budget(_STEPS)
         self._citer = Citer(self._kit, claims, self._plan)
         self._equations = Equations(self._kit, self._citer)
         self._inequalities = Inequalities(self._kit, self._citer, self._equations)
@@ -112,10 +115,11 @@ class Narrator:
         """Of the ways whose every line the kernel confirms. None of them may rest on the `known` one."""
         best, assuming = known, cases_of(self._kit.scope, [fact])
         self._citer.open.add(fact)
-        with suppress(*_UNTOLD):
+        with suppress(*_UNTOLD), self._work.metering():
             while not (best and _beyond_covariances(best) <= enough) and (telling := next(tellings, None)):
                 plan = Plan(relation, [], assuming, fact, penalty=known.penalty if known else 0)
-                best = self._if_shorter(plan, telling, best, known) or best
+                attempt = partial(self._if_shorter, plan, telling, best, known)
+                best = self._work.within(self._work.share(_SHARE), attempt) or best
         self._citer.open.remove(fact)
         return best
 

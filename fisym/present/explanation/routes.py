@@ -39,6 +39,8 @@ _LONGEST = 160
 _MOST_FRAMES = 4
 _SIMPLIFYING_MOVES, _SIMPLER_FORMS = 3, 4
 _MOST_SIMPLIFICATIONS = 10
+_LARGEST_FORM = 1000
+"""In symbols. An equation such as P = APA' + Q can be put into itself for ever."""
 _SECOND_THOUGHTS = 1.0
 """How much better another term must look, for its plain moves to go before the other moves of this one."""
 
@@ -219,7 +221,7 @@ class Router:
                     if group
                     else poly
                 )
-                if reached != poly:
+                if reached != poly and self._sight.size(reached) <= _LARGEST_FORM:
                     yield Move(tuple(group)), reached
                     poly = reached
                     break

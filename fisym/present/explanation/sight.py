@@ -14,6 +14,7 @@ from itertools import pairwise
 
 from fisym.graphs import reached
 from fisym.logic.kernel.alphabet import spelling
+from fisym.logic.kernel.meter import charge
 from fisym.logic.kernel.polynomials import Coefficient, Poly, Terms, collect, identity, merge, number
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, INJECTIVE
@@ -85,6 +86,7 @@ class Sight:
         total: Terms = {}
         for (word, scalars), value in poly.terms.items():
             terms = self._monomial(word, scalars, poly.shape).terms
+            charge(len(terms))
             collect([(monomial, value * factor) for monomial, factor in terms.items()], total)
         return Poly(total, poly.shape)
 
