@@ -244,6 +244,8 @@ class Writer(ABC):
                 indices = [self._index(index) for index in term.operands[1:]]
                 if isinstance(term, notation.Component) and not term.is_random and term.size[1] != ONE:
                     indices.append(self.all_columns)
+                if len(indices) == 1 and first.text == self._name(Name("e"), bold=True).text:
+                    first = first._replace(level=Level.SUM)  # Without brackets it is a column of I.
                 picked = self._lowered(self._at(Level.ATOM, first), indices)
                 # A power of an entry takes brackets, or it would read as an entry of the power.
                 return picked._replace(level=Level.RAISED)
