@@ -1,7 +1,7 @@
 """Which true claims, of the catalogue and under `tests/cases`, each tactic and each lemma serves.
 
 It serves a claim if it made a fact of the certificate, if the printed proof cites it, or if it helps to prove
-a lemma that serves the claim.
+a lemma that serves the claim. Printing is slow, so only the field's and the Cookbook's claims are printed.
 """
 
 from collections import defaultdict
@@ -21,6 +21,7 @@ from fisym.prover.textbook import theories
 CASES = Path(__file__).parents[1] / "cases"
 # Where there are no more claims than this, the table names them.
 FEW = 2
+PRINTED = ("catalogue", "field", "cookbook")
 
 
 def name_of(tactic):
@@ -96,10 +97,13 @@ def used_by_lemmas():
     return used
 
 
-def used_by(result, certified):
+def printed_in(result):
     """Printing searches again, and so comes to cite shortcuts that the certificate does without."""
-    printed = {reason.law for part in result.parts for line in part.lines for reason in line.reasons}
-    names, new = set(), certified | printed
+    return {reason.law for part in result.parts for line in part.lines for reason in line.reasons}
+
+
+def with_their_grounds(used):
+    names, new = set(), used
     while new:
         names |= new
         new = {name for lemma in new for name in used_by_lemmas().get(lemma, ())} - names
@@ -125,8 +129,10 @@ def served(claims):
     for name, claim in claims.items():
         with recording() as certified:
             (result,) = fisym.verify(claim, symbolic_only=True)
-        for used in used_by(result, certified) if result.verdict == "proved" else ():
-            claims_of[used].append(name)
+        if result.verdict == "proved":
+            printed = printed_in(result) if name.startswith(PRINTED) else set()
+            for used in with_their_grounds(certified | printed):
+                claims_of[used].append(name)
     return claims_of
 
 

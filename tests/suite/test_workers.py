@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -86,7 +87,11 @@ def test_an_exit_in_a_suite_is_one_clear_error(cli, tmp_path):
 def test_an_interrupt_ends_the_workers_quietly(tmp_path):
     path = suite(tmp_path / "suite.py", *["os.write(2, b'waiting\\n'); time.sleep(200)"] * 2)
     command = [sys.executable, "-m", "fisym", "verify", "--jobs", "2", str(path)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
+    # A shell's background job ignores interrupts, and its children inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=heed
+    ) as run:
         assert [run.stderr.readline(), run.stderr.readline()] == ["waiting\n"] * 2
         os.killpg(run.pid, signal.SIGINT)
         # The stream ends only when every worker has.
