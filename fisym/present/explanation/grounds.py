@@ -9,7 +9,7 @@ from itertools import combinations_with_replacement, product
 from fisym.logic.kernel.alphabet import spelling
 from fisym.logic.kernel.polynomials import Poly
 from fisym.logic.kernel.theorems import Fact
-from fisym.logic.kernel.translation import INJECTIVE, ZERO
+from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, ZERO
 from fisym.logic.terms.dimensions import OMEGA
 from fisym.logic.terms.nodes import Coordinate
 from fisym.logic.terms.relations import Property, Relation
@@ -106,7 +106,7 @@ class Grounds:
     def _named_ranks(self) -> Iterator[Fact]:
         """A lemma may need the inverse of a name's body, where the claim has that of the name."""
         for fact in self._scope.assumed.values():
-            letter = self._algebra.lone_letter(fact.poly) if fact.predicate == INJECTIVE else None
+            letter = self._algebra.lone_letter(fact.poly) if fact.predicate in (INJECTIVE, DEFINITE) else None
             if letter and letter.kind == "named":
                 definition = self._algebra.negated(self._algebra.define(spelling(fact.poly)))
                 yield self._scope.workspace.rewrite(fact, definition)
