@@ -9,7 +9,7 @@ from fisym.logic.kernel.polynomials import TooLarge
 from fisym.logic.kernel.theorems import Fact, Theorem
 from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, NONZERO, SEMIDEFINITE, ZERO
 from fisym.logic.terms.dimensions import ONE
-from fisym.logic.terms.nodes import Variable, Zero
+from fisym.logic.terms.nodes import Block, Named, Term, Variable, Zero
 from fisym.logic.terms.relations import Comparison, Property, Relation, Tends, symmetric
 from fisym.prover import entries
 from fisym.prover.algebra import below
@@ -178,7 +178,8 @@ def _effort(scope: Scope, condition: Relation, effort: int) -> int:
     )
     is_divisor = condition.operands[0].size == (ONE, ONE)
     may_follow = scope.prover.having(*sources) or (is_divisor and _has_nonzero_scalar(scope))
-    may_follow = may_follow or _is_constrained(scope, condition) or _inverts_a_gram_matrix(scope, condition)
+    may_follow = may_follow or (is_divisor and _inverts_a_gram_matrix(scope, condition))
+    may_follow = may_follow or _is_constrained(scope, condition)
     return effort if may_follow and not _may_be_zero(scope, condition) else 0
 
 
@@ -191,14 +192,23 @@ def _is_constrained(scope: Scope, condition: Relation) -> bool:
         and (fact.predicate != INJECTIVE or not isinstance(relation.operands[0], Variable))
         and not _is_symmetry(relation)
     ]
-    has_blocks = "slot" in _kinds_in(scope, condition)  # Its diagonal blocks may be all that matters.
-    return not condition.variables.difference(*ties) or (has_blocks and bool(scope.standing))
+    return not condition.variables.difference(*ties) or (
+        _is_triangular(condition.operands[0]) and bool(scope.standing)
+    )
+
+
+def _is_triangular(matrix: Term) -> bool:
+    """Then only its diagonal blocks matter."""
+    if type(matrix) is Named:
+        return _is_triangular(matrix.body)
+    is_two_by_two = type(matrix) is Block and len(matrix.heights) == len(matrix.widths) == 2
+    return is_two_by_two and Zero in map(type, matrix.operands[1:3])
 
 
 def _inverts_a_gram_matrix(scope: Scope, condition: Relation) -> bool:
     """Such as X'X at full rank, which is definite though no hypothesis says so."""
     inverted = [scope.judgement(inner)[1][0] for inner in condition.side_conditions]
-    return any(scope.prover.sign(matrix, True, 0) for matrix in inverted)
+    return any(scope.prover.sign(matrix, True, 0) for matrix in inverted if matrix.shape != (ONE, ONE))
 
 
 def _has_nonzero_scalar(scope: Scope) -> bool:
