@@ -10,6 +10,7 @@ from graphlib import TopologicalSorter
 
 from fisym.errors import InputError
 from fisym.graphs import reached
+from fisym.logic.kernel.polynomials import TooLarge
 from fisym.logic.kernel.theorems import Fact, Theorem
 from fisym.logic.kernel.workspace import Workspace
 from fisym.logic.operators.gradient import Gradient
@@ -18,8 +19,12 @@ from fisym.logic.terms.nodes import Coordinate, Named, Term, Variable
 from fisym.logic.terms.relations import Comparison, Relation
 from fisym.logic.terms.substitution import substituted
 from fisym.prover.algebra import Algebra
+from fisym.prover.budget import Budget, Exhausted
 from fisym.prover.scope import Scope
 from fisym.prover.writing_out import WritingOut
+
+_STEPS = 100_000
+"""For the way back from one link."""
 
 Definitions = dict[Variable, tuple[Term, Relation]]
 """For each variable, its body and the hypothesis that gives it."""
@@ -80,7 +85,11 @@ class Restatement:
     def theorem(self, scope: Scope, place: int, fact: Fact) -> Theorem:
         """A link as written, from the fact that proves it as restated."""
         link = self._written_links[place]
-        return _WayBack(self, scope, {link: fact}).theorem(link) if self.names else scope.conclude(link, fact)
+        if not self.names:
+            return scope.conclude(link, fact)
+        with suppress(Exhausted), Budget(_STEPS).metering():
+            return _WayBack(self, scope, {link: fact}).theorem(link)
+        raise TooLarge("Written out, the variables that the hypotheses define pass the limit on expansion.")
 
 
 class _WayBack:

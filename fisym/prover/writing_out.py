@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from fisym.logic.kernel.alphabet import spelling
+from fisym.logic.kernel.meter import charge
 from fisym.logic.kernel.polynomials import Coefficient, Poly
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import Judgement
@@ -35,6 +36,7 @@ class WritingOut:
             for (word, scalars), value in (poly - total.poly).terms.items()
             if (multiple := self._replacing_a_letter(value, scalars, word))
         ]:
+            charge(sum(len(multiple.equation.poly.terms) for multiple in multiples))
             total = self._algebra.summed([total, self._workspace.combine(multiples, poly.shape)])
         return total
 

@@ -78,6 +78,24 @@ def test_a_proof_cites_the_hypothesis_that_it_took_for_a_definition():
     assert "A = LL' + Ψ;" in str(result).partition("Proof")[2]
 
 
+def top_of_a_tower(body, height):
+    let = dict.fromkeys(["B", *(f"X{level}" for level in range(height + 1))], "n x n")
+    assume = [f"X{level + 1} == {body.format(f'X{level}')}" for level in range(height)]
+    return fisym.prove(assume[-1], let, assume=assume)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("body", "height"), [("{0}*{0} + B", 14), ("{0}*B + B*{0}.T", 30)])
+def test_a_tower_of_definitions_too_large_to_write_out_is_still_proved(body, height):
+    assert top_of_a_tower(body, height).verdict == "proved"
+
+
+@pytest.mark.long
+def test_the_search_for_a_model_gives_up_on_numbers_that_are_squared_again_and_again():
+    result = top_of_a_tower("{0}*{0} + B", 30)
+    assert result.verdict == "proved" or "Found no values" in result.message
+
+
 def with_definitions_assumed(entry):
     table, claim = entry.table, entry.read()
     named = [term for term in terms_in([*claim.links, *claim.setting.hypotheses]) if type(term) is Named]

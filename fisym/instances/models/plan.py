@@ -22,6 +22,9 @@ from fisym.numeric.evaluator import Evaluator
 from fisym.numeric.exact import Exact
 from fisym.numeric.gaussians import in_covariances
 
+_SHALLOW = 6
+"""Past so many steps in a row, each of which may square the numbers, their length is checked."""
+
 
 @dataclass(frozen=True)
 class Step:
@@ -32,9 +35,13 @@ class Step:
     gram: Term | None
     needs: frozenset[Variable]
     """The drawn variables that it rests on."""
+    depth: int = 1
+    """The longest chain of steps that ends in it."""
 
     def run(self, evaluator: Evaluator) -> None:
-        evaluator.known[self.variable] = evaluator.value(self.recipe)
+        value = evaluator.known[self.variable] = evaluator.value(self.recipe)
+        if self.depth > _SHALLOW:
+            evaluator.algebra.bounded(value)
         if self.gram is not None:
             block = evaluator.value(self.gram)
             evaluator.gram = block if evaluator.gram is None else evaluator.algebra.add(evaluator.gram, block)
@@ -104,7 +111,9 @@ class Plan:
 
     def _step(self, variable: Variable) -> Step:
         if variable in self.recipes:
-            return Step(variable, self.recipes[variable], None, self.needs(self.recipes[variable]))
+            recipe = self.recipes[variable]
+            depth = max([self.steps[v].depth for v in recipe.variables if v in self.steps], default=0)
+            return Step(variable, recipe, None, self.needs(recipe), depth + 1)
         selector, covariance = self.sources.selector(variable), self.sources.noises[variable]
         return Step(variable, selector, selector.T @ covariance @ selector, self.needs(covariance))
 
