@@ -14,7 +14,7 @@ from fisym.numeric.evaluator import Evaluator
 from fisym.numeric.exact import Exact
 from fisym.numeric.failures import Undecided
 from fisym.numeric.meter import Meter
-from fisym.prover.automatic import open_scope
+from fisym.prover.automatic import find_proof, open_scope
 from fisym.prover.prover import Prover
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -123,6 +123,11 @@ def test_a_multiple_that_equals_one_of_its_factors_is_inverted(written):
     (matrix,) = scope.judgement(claim.links[0])[1]
     unit = identity(matrix.shape[0])
     assert scope.prover.zero(matrix @ scope.prover.ranks.inverse(matrix) - unit)
+
+
+def test_a_search_for_whether_zero_is_positive_finds_nothing():
+    claim = read_claim("c - c > 0", {"c": "scalar"}, None, ())
+    assert find_proof(open_scope(claim.setting.hypotheses, claim.links), claim.links[0], 50_000) is None
 
 
 def test_a_side_condition_that_is_its_own_factor_ends_the_search():

@@ -7,7 +7,6 @@ from typing import Any
 
 from flint import fmpq_mpoly_ctx
 
-from fisym.logic.kernel.alphabet import spelling
 from fisym.logic.kernel.polynomials import Poly, Terms
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE
@@ -38,7 +37,8 @@ def by_factoring(prover: Prover, goal: Goal) -> Fact | None:
 
 def by_signing_factors(prover: Prover, goal: Goal) -> Fact | None:
     """All factors but one plainly have a sign, or are made of dimensions. That one gets a full search."""
-    is_compound = len(goal.poly.terms) > 1 or (goal.strict and len(spelling(goal.poly)) > 1)
+    is_product = any(len(scalars) > 1 for _, scalars in goal.poly.terms)
+    is_compound = len(goal.poly.terms) > 1 or (goal.strict and is_product)
     if not (is_compound and goal.poly.is_scalar and _is_small(goal.poly)):
         return None
     prover.budget.spend(50 + 10 * len(goal.poly.terms))
