@@ -4,12 +4,13 @@ Lemmas see through definitions and not through equations. So the search can be g
 variables as abbreviations, and the kernel then derives the claim as written from what was proved.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from graphlib import TopologicalSorter
 
 from fisym.errors import InputError
-from fisym.graphs import reached
+from fisym.instances.models.contents import is_equation
+from fisym.instances.models.definitions import behind
 from fisym.logic.kernel.polynomials import TooLarge
 from fisym.logic.kernel.theorems import Fact, Theorem
 from fisym.logic.kernel.workspace import Workspace
@@ -43,18 +44,15 @@ def restatements(hypotheses: Sequence[Relation], links: Sequence[Relation]) -> l
 def _definitions(hypotheses: Sequence[Relation]) -> Definitions:
     """The first equation for each variable that does not go in a circle."""
     found: Definitions = {}
-
-    def defined_by(variable: Variable) -> Iterable[Variable]:
-        return found[variable][0].variables if variable in found else ()
-
-    equations = [h for h in hypotheses if isinstance(h, Comparison) and h.sign == "=="]
+    equations = list(filter(is_equation, hypotheses))
     # What is defined mostly stands on the left.
     readings = [(e.left, e.right, e) for e in equations]
     readings += [(e.right, e.left, e) for e in equations if not _gives_a_covariance(e)]
     for side, body, equation in readings:
         if not isinstance(side, Variable) or isinstance(side, Coordinate):
             continue
-        if side.shape == body.shape and side not in (*found, *reached(body.variables, defined_by)):
+        bodies = {variable: known for variable, (known, _) in found.items()}
+        if side.shape == body.shape and side not in found and side not in behind(body, bodies):
             found[side] = body, equation
     return found
 

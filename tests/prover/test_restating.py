@@ -5,11 +5,12 @@ from pathlib import Path
 import pytest
 
 import fisym
+from fisym.logic.kernel.polynomials import Rejected
 from fisym.logic.language import read_suite
 from fisym.logic.language.claims import read_claim
 from fisym.logic.terms.base import terms_in
 from fisym.logic.terms.nodes import Named
-from fisym.prover.restating import restatements
+from fisym.prover.restating import Restatement, restatements
 from fisym.suite.grounds import conditions_of
 from fisym.suite.proving import Proving
 
@@ -67,6 +68,15 @@ def test_the_kernel_derives_the_claim_as_written_from_its_restatement(statement,
 def test_only_an_equation_that_gives_a_new_variable_defines_it(assume, names):
     _, ways = ways_to_write("A == A", assume)
     assert [variable.name for variable in ways[0].names] == names
+
+
+def test_a_restatement_that_its_hypothesis_does_not_warrant_is_rejected():
+    claim = read_claim("det(A) == det(B)", LET, None, ["A == C"])
+    (equation,) = (h for h in claim.setting.hypotheses if len(h.variables) == 2)
+    (other,) = claim.links[0].right.variables
+    wrong = Restatement(claim.setting.hypotheses, claim.links, {equation.left: (other, equation)})
+    with pytest.raises(Rejected):
+        Proving(wrong, {}, 100_000).prove_next(300_000)
 
 
 def test_a_gradient_does_not_go_through_a_hypothesis():
