@@ -30,7 +30,7 @@ def hints(setting: Setting, link: Relation, failing: Sequence[Instance]) -> list
     if not isinstance(link, Comparison) or link.sign == "!=":  # Nearly any change makes two sides differ.
         return []
     meter, sentences = Meter(), []
-    for misses in (slips(setting, link, failing), special_cases(setting, link)):
+    for misses in (slips(setting, link, failing), special_cases(setting, link, failing)):
         for description, narrower, relation in islice(misses, _TRIES):
             if meter.spent >= _STEPS:
                 break

@@ -74,7 +74,7 @@ def test_no_repair_is_offered_that_merely_loosens_a_bound(statement):
 def test_a_definition_is_changed_everywhere_and_only_on_request():
     original, changed = (link("K*K == K", {"K": body}) for body in ("A*B", "B*A"))
     assert changed not in [mutation.relation for mutation in mutations(original)]
-    found = {mutation.relation: mutation.description for mutation in mutations(original, in_definitions=True)}
+    found = {m.relation: m.description for m in mutations(original, [original.right])}
     assert found[changed] == "with BA for AB in the definition of K"
 
 

@@ -1,7 +1,6 @@
 """The relations that differ from a given one by a single slip, such as a sign, an order or a power."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain, repeat
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -30,8 +29,7 @@ _RESHAPING = ("transpose", "swap")
 _SIDES = ("on the left side", "on the right side")
 
 
-@dataclass(frozen=True)
-class Mutation:
+class Mutation(NamedTuple):
     """`relation` has `new` where the original has `old`. It is well-formed, and may well still be true."""
 
     kind: Kind
@@ -58,16 +56,15 @@ class _Site(NamedTuple):
 
 def mutations(
     relation: Relation,
-    in_definitions: bool = False,
+    names: Sequence[Named] = (),
     matters: Callable[[Term, Term], bool] = lambda old, new: True,
 ) -> Iterator[Mutation]:
     """Each distinct mutant, the likeliest first. A change is built into the relation only if it `matters`.
 
-    With `in_definitions`, abbreviations are changed too, wherever they are used.
+    The definitions of the `names` are changed too, wherever they are used.
     """
     words = _SIDES if isinstance(relation, Comparison) else repeat("in the statement")
     sides = list(zip(words, _sites_by_operand(relation), strict=False))
-    names = [term for term in relation.walk() if in_definitions and isinstance(term, Named)]
     bodies = {name: _sites_by_operand(name)[0] for name in names}
 
     def of_kind(kind: Kind) -> Iterator[Mutation]:

@@ -43,21 +43,29 @@ def slips(setting: Setting, comparison: Comparison, failing: Sequence[Instance] 
     """The claim with one change, the likeliest first. Its counterexamples rule out most at once."""
     meter = Meter()
     evaluators = [instance.evaluator(Tolerant(instance.dimensions, meter)) for instance in failing]
-    return _survivors(_slips(setting, comparison, evaluators, meter), meter)
+    # The last instance is where the claim was first seen to fail, before its values were made plain.
+    return _survivors(_slips(setting, comparison, evaluators, meter), meter, len(failing) > 1)
 
 
-def special_cases(setting: Setting, comparison: Comparison) -> Iterator[NearMiss]:
+def special_cases(
+    setting: Setting, comparison: Comparison, failing: Sequence[Instance] = ()
+) -> Iterator[NearMiss]:
     """The claim for Φ = I, or for a dimension of 1."""
-    return _survivors(_special_cases(setting, comparison), Meter())
+    return _survivors(_special_cases(setting, comparison, failing), Meter())
 
 
-def _survivors(neighbours: Iterator[NearMiss], meter: Meter) -> Iterator[NearMiss]:
+def _survivors(
+    neighbours: Iterator[NearMiss], meter: Meter, passed_an_instance: bool = False
+) -> Iterator[NearMiss]:
     """Those that survive a glance for counterexamples."""
     for description, setting, comparison in neighbours:
         if meter.spent > _STEPS:
             return
         # A false equation seldom passes even one instance.
-        if survives(setting, comparison, meter, 1 if comparison.sign == "==" else _INSTANCES):
+        if comparison.sign == "==":
+            if passed_an_instance or survives(setting, comparison, meter, 1):
+                yield description, setting, comparison
+        elif survives(setting, comparison, meter, _INSTANCES):
             yield description, setting, comparison
 
 
@@ -84,10 +92,8 @@ def _slips(
     )
     if comparison.sign != "==":
         yield from other_signs
-    # A definition that a hypothesis uses cannot change, or its name would mean two things.
-    assumed = any(type(term) is Named for hypothesis in setting.hypotheses for term in hypothesis.walk())
     length = sum(len(term.operands) for term in comparison.walk())
-    changes = mutations(comparison, in_definitions=not assumed, matters=partial(_matters, failing[:1]))
+    changes = mutations(comparison, _changeable(setting, comparison), partial(_matters, failing[:1]))
     for mutation in islice(changes, _MUTATED_NODES // (length + 1)):
         if meter.spent > _STEPS:
             return
@@ -100,6 +106,13 @@ def _slips(
         yield from other_signs
 
 
+def _changeable(setting: Setting, comparison: Comparison) -> list[Named]:
+    """Not the model's own Σ. Nor any if a hypothesis uses one, whose name would then mean two things."""
+    if any(type(term) is Named for hypothesis in setting.hypotheses for term in hypothesis.walk()):
+        return []
+    return [term for term in comparison.walk() if type(term) is Named and term is not Sigma]
+
+
 def _matters(instances: Sequence[Evaluator], old: Term, new: Term) -> bool:
     """A change that keeps the term's value on a counterexample cannot mend the claim."""
     if old.shape != new.shape or old.is_random:
@@ -110,10 +123,14 @@ def _matters(instances: Sequence[Evaluator], old: Term, new: Term) -> bool:
         return False
 
 
-def _special_cases(setting: Setting, comparison: Comparison) -> Iterator[NearMiss]:
+def _special_cases(
+    setting: Setting, comparison: Comparison, failing: Sequence[Instance]
+) -> Iterator[NearMiss]:
     if Phi in comparison.variables:
         yield ("for Φ = I", given(setting, equal(Phi, I(m))), comparison)
     for name in Contents([comparison]).dimensions:
+        if any(instance.dimensions.get(name) == 1 for instance in failing):
+            continue
         hypotheses = [substituted(hypothesis, {name: ONE}) for hypothesis in setting.hypotheses]
         yield (f"for {name.name} = 1", given(*hypotheses), substituted(comparison, {name: ONE}))
 
@@ -123,7 +140,7 @@ def _is_telling(mutation: Mutation, setting: Setting, original: Comparison, mete
     mutant = mutation.relation
     if mutant.operands[0] == mutant.operands[1] or _cancellations(mutant) > _cancellations(original):
         return False
-    if Sigma in original.walk() and Sigma not in mutant.walk():  # The model's own definition was changed.
+    if Sigma in original.walk() and Sigma not in mutant.walk():
         return False
     if original.sign != "==" and _only_loosens(mutation, setting, meter):
         return False
