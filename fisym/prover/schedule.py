@@ -135,6 +135,14 @@ def _is_strict_scalar(prover: Prover, goal: Goal) -> bool:
     return goal.strict and _is_probed(prover, goal) and _is_scalar(prover, goal)
 
 
+def _is_about_a_distribution(prover: Prover, goal: Goal) -> bool:
+    return goal.predicate in ("gaussian", "conditionally-normal")
+
+
+def _is_unit_diagonal(prover: Prover, goal: Goal) -> bool:
+    return goal.predicate == "unit-diagonal"
+
+
 def _if_plausible(turn: Turn[Prover]) -> Turn[Prover]:
     def when(prover: Prover, goal: Goal) -> bool:
         return (not turn.when or turn.when(prover, goal)) and prover.may_have_sign(goal.poly)
@@ -226,6 +234,7 @@ _EQUATIONS: list[Turns] = [
             small_orders.by_cayley_hamilton, small_orders.has_small_matrices, share=1 / 2, steps=_ROUND_STEPS
         ),
         Turn(spectra.norms_as_eigenvalues, _is_outermost, share=1 / 3),
+        Turn(same_operator.learn_equal_determinants, _is_scalar),
         _completion(6000, in_cycles=False),
         Turn(logarithms.by_one_logarithm, _probed_scalar("determinant"), share=1 / 2, steps=_ROUND_STEPS),
         Turn(many_equations.by_folding, many_equations.has_many_equations, share=1 / 2, steps=150_000),
@@ -392,12 +401,14 @@ _OTHERS: Turns = [
     Turn(invertibility.plainly, invertibility.is_rank),
     Turn(invertibility.as_a_factor, invertibility.is_rank),
     Turn(invertibility.by_a_structural_equation, invertibility.is_rank, share=1 / 2),
+    Turn(invertibility.by_its_normal_form, invertibility.is_rank, share=1 / 2),
     Turn(commutation.by_diagonal_factors),
+    Turn(direct.by_an_equal_fact, _is_about_a_distribution),
+    Turn(indices.by_its_own_diagonal, _is_unit_diagonal, share=1 / 3),
     *_RANKS,
     Turn(citing.by_a_lemma, share=1 / 3),
     Turn(invertibility.by_factors, invertibility.is_rank, share=1 / 2),
     Turn(invertibility.by_swapping, invertibility.is_rank, share=1 / 2),
-    Turn(invertibility.by_its_normal_form, invertibility.is_rank, share=1 / 2),
     Turn(invertibility.by_its_sign, invertibility.is_rank, share=1 / 2),
     Turn(citing.with_triggered_lemmas, share=1 / 2),
     Turn(partial(indices.relate, thoroughly=True), indices.has_entries, share=1 / 2),

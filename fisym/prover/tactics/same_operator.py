@@ -1,5 +1,7 @@
 """Two values of one operator are equal if their arguments are."""
 
+from itertools import combinations
+
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.operators.table import OPERATORS
 from fisym.prover.algebra import split_by_sign
@@ -24,3 +26,14 @@ def by_equal_arguments(prover: Prover, goal: Goal) -> Fact | None:
             return None
         equations.append(equation)
     return prover.algebra.workspace.congruent(first, second, equations)
+
+
+def learn_equal_determinants(prover: Prover, goal: Goal) -> None:
+    """Those of the goal whose matrices plainly are equal."""
+    algebra = prover.algebra
+    scalars = dict.fromkeys("".join([scalars for _, scalars in goal.rest.terms]))
+    determinants = [c for c in scalars if algebra.letters[c].kind == "determinant"]
+    for first, second in combinations(determinants, 2):
+        (one,), (other,) = algebra.letters[first].arguments, algebra.letters[second].arguments
+        if one.shape == other.shape and (same := prover.equations.vanishing(one - other)):
+            prover.learn(algebra.workspace.congruent(algebra.letter(first), algebra.letter(second), [same]))

@@ -17,6 +17,7 @@ from fisym.logic.terms.vocabulary import I, pinv, size
 from fisym.prover.automatic import find_proof, open_scope
 from fisym.prover.budget import Exhausted
 from fisym.prover.prover import Prover
+from fisym.prover.rewriting.certificates import Use
 from fisym.prover.squeezing import as_both_bounds, squeezed
 from fisym.suite.limits.ledger import taught
 from fisym.suite.limits.members import Member
@@ -84,6 +85,8 @@ class Computation:
             return fact
         if isinstance(relation, Comparison) and relation.sign == "==":
             self._prepare_equation(*relation.operands)
+            if fact := self._completed(relation):
+                return fact
         elif isinstance(relation, Comparison) and relation.sign != "!=":
             larger, smaller = relation.operands[:: 1 if ">" in relation.sign else -1]
             if (sign := self._sign(larger - smaller)) and (
@@ -93,6 +96,13 @@ class Computation:
         elif isinstance(relation, Property) and relation.name in ("full-column-rank", "invertible"):
             self._prepare_rank(relation.operands[0])
         return find_proof(scope, relation, _STEPS)
+
+    def _completed(self, equation: Relation) -> Fact | None:
+        """Closed forms mostly differ by the arithmetic of fractions, which needs no tactic."""
+        prover, (_, (gap,)) = self._scope.prover, self._scope.judgement(equation)
+        uses: list[Use] = []
+        self._scope.budget.allow(_STEPS)
+        return None if prover.settle(gap, uses, _STEPS // 8).terms else prover.equations.certify(uses, gap)
 
     def _prepare_equation(self, term: Term, value: Term) -> None:
         """A root is known by its square, and a least eigenvalue by a bound and an eigenvector."""
