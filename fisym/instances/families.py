@@ -7,7 +7,7 @@ The simplest are tried first. Nothing here is trusted: `numeric/families.py` jud
 import heapq
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import count, islice, product
@@ -36,8 +36,7 @@ _TURN = 50
 _HALF = Fraction(1, 2)
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(NamedTuple):
     """How to make the nth member. A value may use the variables before it."""
 
     parameter: Dim

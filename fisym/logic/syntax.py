@@ -3,9 +3,9 @@
 import ast
 import re
 import warnings
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
 from fisym.errors import InputError
 
@@ -38,8 +38,7 @@ _SLIPS = (
 )
 
 
-@dataclass(frozen=True)
-class Formula:
+class Formula(NamedTuple):
     """A formula's text on one line, and its tree."""
 
     text: str

@@ -8,7 +8,7 @@ from operator import add, matmul
 from typing import Protocol
 
 from fisym.graphs import reached
-from fisym.logic.kernel.alphabet import Letter, spelling
+from fisym.logic.kernel.alphabet import Letter
 from fisym.logic.kernel.polynomials import Coefficient, Poly, identity, number
 from fisym.logic.kernel.theorems import Fact, Theorem
 from fisym.logic.kernel.translation import DEFINITE
@@ -40,6 +40,7 @@ class Algebra:
         self._instances: dict[Hashable, Fact] = {}
         self.unfoldings: dict[Poly, Poly] = {}
         self._words: dict[str, Poly] = {}
+        self._rotations: dict[str, list[str]] = {}
         self._unit_cuts: dict[str, list[int]] = {}
         self._kinds: frozenset[str] = frozenset()
         self._inner_kinds: dict[str, frozenset[str]] = {}
@@ -102,8 +103,11 @@ class Algebra:
 
     def lone_letter(self, poly: Poly) -> Letter | None:
         """The letter that the polynomial is, if it is one."""
-        character = spelling(poly) if len(poly.terms) == 1 else ""
-        return self.letters[character] if len(character) == 1 and poly == self.letter(character) else None
+        if len(poly.terms) != 1:
+            return None
+        (((word, scalars), value),) = poly.terms.items()
+        is_lone = value == 1 and (word or poly.shape == (ONE, ONE))
+        return self.letters.get(word + scalars) if is_lone else None
 
     def is_coordinate(self, poly: Poly) -> bool:
         letter = self.lone_letter(poly)
@@ -118,9 +122,12 @@ class Algebra:
 
     def rotations(self, trace: str) -> list[str]:
         """The words that have this trace letter."""
-        word = self.letters[trace].label
-        forms = (word, self.alphabet.transpose_word(word))
-        return list(dict.fromkeys(form[cut:] + form[:cut] for form in forms for cut in range(len(word))))
+        if trace not in self._rotations:
+            word = self.letters[trace].label
+            forms = (word, self.alphabet.transpose_word(word))
+            turned = [form[cut:] + form[:cut] for form in forms for cut in range(len(word))]
+            self._rotations[trace] = list(dict.fromkeys(turned))
+        return self._rotations[trace]
 
     def transposes(self, factors: list[Poly]) -> list[Poly]:
         """The factors of a product's transpose."""

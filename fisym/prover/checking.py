@@ -1,7 +1,6 @@
 """Checks derivations step by step. A step gets only the facts that it cites."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, TypeGuard
 
 from fisym.errors import InputError
@@ -28,8 +27,7 @@ class StepFailed(Exception):
         self.relation, self.setting = relation, setting
 
 
-@dataclass(frozen=True)
-class Checked:
+class Checked(NamedTuple):
     derivation: Derivation
     assumptions: Setting
     """Its own, and those of the case in which it stands."""

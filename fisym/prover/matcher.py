@@ -108,7 +108,7 @@ class Matcher:
 
     def backwards(self, lemmas: Sequence[Lemma], goal: Judgement, effort: int) -> Fact | None:
         """The goal as an instance of a lemma. If a sign is wanted, a stricter one may come."""
-        if goal in self.chain or len(self.chain) >= _DEEPEST_CHAIN or not goal[1]:
+        if not (lemmas and goal[1]) or goal in self.chain or len(self.chain) >= _DEEPEST_CHAIN:
             return None
         kinds = self._algebra.kinds_in(goal[1][0])
         outer, self.chain = self.chain, (*self.chain, goal)

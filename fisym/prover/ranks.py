@@ -248,9 +248,11 @@ class Ranks:
             return self.right_factor(
                 algebra.law("definite-invertible", length, P=length.poly), algebra.transpose(poly), poly
             )
-        unit = identity(poly.shape[1])
+        unit, ending = identity(poly.shape[1]), max([word for word, _ in poly.terms], key=len)
         for fact in prover.having(INJECTIVE, DEFINITE, ZERO):
-            if fact.rule == "define" or differ(fact.poly.shape[1], poly.shape[1]) or fact.poly == poly:
+            if fact.rule == "define" or not _has_ending(fact.poly, ending):
+                continue
+            if differ(fact.poly.shape[1], poly.shape[1]) or fact.poly == poly:
                 continue
             if fact.predicate == ZERO and (fact.poly.shape != unit.shape or ("", "") not in fact.poly.terms):
                 continue
@@ -329,3 +331,7 @@ class Ranks:
             if sign := self._prover.sign(image, True, 1):
                 return self.right_factor(self._algebra.law("definite-invertible", sign, P=image), left, poly)
         return None
+
+
+def _has_ending(poly: Poly, ending: str) -> bool:
+    return any(word.endswith(ending) for word, _ in poly.terms)

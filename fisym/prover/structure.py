@@ -1,6 +1,7 @@
 """How the author grouped each polynomial. Multiplying out loses that, and it is the best hint there is."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from fisym.logic.kernel.polynomials import Poly, identity, number
@@ -33,6 +34,16 @@ def _shortened(factoring: Factoring) -> Factoring:
     return Factoring(scalars, [*matrices[:_END_FACTORS], middle, *matrices[-_END_FACTORS:]])
 
 
+@lru_cache(maxsize=4096)
+def _compounds(node: Node) -> tuple[Term, ...]:
+    """The sums, products and values of operators in it, innermost first."""
+    parts = [node.meaning] if isinstance(node, Notation) else node.operands
+    found = [term for part in parts for term in _compounds(part)]
+    if node.operands and isinstance(node, Term) and not isinstance(node, (Notation, nodes.Named)):
+        found.append(node)
+    return tuple(dict.fromkeys(found))
+
+
 class Structure:
     def __init__(self, algebra: Algebra) -> None:
         self.algebra = algebra
@@ -50,13 +61,11 @@ class Structure:
 
     def study_instance(self, node: Node, translation: Translation) -> None:
         """How a lemma groups the polynomials of an instance. They are no part of the claim's `terms`."""
-        for operand in [node.meaning] if isinstance(node, Notation) else node.operands:
-            self.study_instance(operand, translation)
-        if node.operands and isinstance(node, Term) and not isinstance(node, (Notation, nodes.Named)):
-            poly = translation.poly(node)
+        for term in _compounds(node):
+            poly = translation.poly(term)
             # With I put for a factor, a product would count as one of its own factors.
-            if all(translation.poly(operand) != poly for operand in node.operands):
-                self._instances.setdefault(poly, (node, translation))
+            if poly not in self._instances and poly not in map(translation.poly, term.operands):
+                self._instances[poly] = term, translation
 
     def operands(self, poly: Poly, form: type[Term]) -> list[Poly]:
         """Those of a term of this form, as which the claim or a lemma wrote the polynomial."""

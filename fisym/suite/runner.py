@@ -149,7 +149,7 @@ class Runner:
                 [*(s.relation for s in derivation.steps), derivation.statement]
             )
         try:
-            models = {setting: self._model(setting) for setting in relations}
+            models = self._models_of(list(relations))
         except InDoubt as doubt:
             return Outcome(claim.result("open", statement=statement, message=str(doubt)))
         proofs = [
@@ -160,10 +160,15 @@ class Runner:
         limits = with_growth(claim.setting, checker.limits, self._effort)
         return Outcome(as_proved(result, proofs), theorems, relations, limits)
 
-    def _model(self, setting: Setting) -> Model:
-        if setting not in self._models:
-            self._models[setting] = require_model(setting, (), self._effort)
-        return self._models[setting]
+    def _models_of(self, settings: Sequence[Setting]) -> dict[Setting, Model]:
+        """A model of one part's hypotheses serves the parts that assume less."""
+        found: dict[Setting, Model] = {}
+        for setting in sorted(settings, key=lambda setting: -len(setting.hypotheses)):
+            fitting = [model for model in found.values() if model.hypotheses.issuperset(setting.hypotheses)]
+            if not fitting and setting not in self._models:
+                self._models[setting] = require_model(setting, (), self._effort)
+            found[setting] = fitting[0] if fitting else self._models[setting]
+        return found
 
     def _theorems_of(self, claim: Claim, lemma: Claim) -> Theorems:
         self._lemmas.setdefault(claim, []).append(lemma)

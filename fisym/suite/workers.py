@@ -1,5 +1,7 @@
 """Shares the claims of a run among forked processes."""
 
+import gc
+import pickle
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -31,13 +33,14 @@ def in_workers(task: Callable[[int], T], count: int, jobs: int) -> Iterator[tupl
             for pipe in cast(list[Connection], wait(busy)):
                 place = busy.pop(pipe)
                 try:
-                    value = pipe.recv()
+                    message = pipe.recv_bytes()
                 except (EOFError, OSError):
                     continue
+                # The worker gets its next place first, so that it does not wait while the value is read.
                 if places.are_left:
                     busy[pipe] = places.take_near(place)
                     pipe.send(busy[pipe])
-                yield place, value
+                yield place, pickle.loads(message)
     finally:
         for worker in workers:
             worker.kill()
@@ -71,6 +74,7 @@ def _work(task: Callable[[int], Any], place: int, pipe: Connection, inherited: S
     for connection in inherited:
         connection.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.freeze()  # A collection would copy all the memory that the worker shares with its parent.
     # The parent does a failed task again, and so meets the error itself.
     with suppress(BaseException):
         while True:

@@ -1,9 +1,9 @@
 """Sorts a setting's variables into those that are drawn and those that are computed from them."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
 
 from fisym.errors import InputError
 from fisym.instances.models.contents import Contents, is_equation, is_zero
@@ -26,8 +26,7 @@ _SHALLOW = 6
 """Past so many steps in a row, each of which may square the numbers, their length is checked."""
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     """Computes one variable. A noise also adds its block to the Gram matrix."""
 
     variable: Variable

@@ -2,11 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain, combinations_with_replacement, islice
 from random import Random
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from fisym.instances.models.contents import Contents
 from fisym.instances.models.sources import unnamed
@@ -26,8 +25,7 @@ _RANGE = range(1, 102)
 _MOST_TRIED = 2000
 
 
-@dataclass(frozen=True)
-class _Demand:
+class _Demand(NamedTuple):
     """A relation without variables, or a pair of dimensions of which the first may not be the larger."""
 
     statement: Relation | tuple[Dim, Dim]

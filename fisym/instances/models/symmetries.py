@@ -1,10 +1,9 @@
 """Changes of basis that may keep quadratic equations true, and so lead from a plain solution to others."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import accumulate, combinations, islice, pairwise
 from random import Random
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from flint import fmpq_mat
 
@@ -23,8 +22,7 @@ _CHANCE_OF_A_NUDGE = 0.3
 """Two reflections in nearly the same plane make a small turn, which keeps narrow inequalities."""
 
 
-@dataclass(frozen=True)
-class Move:
+class Move(NamedTuple):
     """One change of basis that acts on each of several stacks of sides. Unless oblique, it is orthogonal."""
 
     stacks: tuple[tuple[_Side, ...], ...]

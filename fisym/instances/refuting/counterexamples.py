@@ -1,9 +1,9 @@
 """Looks for exact values that meet a claim's hypotheses and break its statement."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import count, cycle, islice
 from random import Random
+from typing import NamedTuple
 
 from fisym.instances.models.builder import ALL_STYLES, Builder, Candidate
 from fisym.instances.models.contents import is_equation
@@ -20,8 +20,7 @@ from fisym.numeric.judge import Counterexample, Judge, Model, side_conditions
 from fisym.numeric.meter import Meter
 
 
-@dataclass(frozen=True)
-class _Budget:
+class _Budget(NamedTuple):
     steps: int
     instances: int
     shrinking_steps: int
@@ -76,8 +75,7 @@ def survives(setting: Setting, relation: Relation, meter: Meter, instances: int)
     return failure is None and search.instances > 0
 
 
-@dataclass(frozen=True)
-class _Failure:
+class _Failure(NamedTuple):
     place: int
     candidate: Candidate
     builder: Builder

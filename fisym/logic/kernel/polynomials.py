@@ -106,8 +106,9 @@ def require_few(terms: int) -> None:
 
 
 def _multiply(left: Terms, right: Terms) -> Terms:
-    require_few(len(left) * len(right))
-    products, letters = [], 0
+    require_few(count := len(left) * len(right))
+    products: Terms = {}
+    letters = 0
     for (u, s), a in left.items():
         for (v, t), b in right.items():
             word, scalars, value = u + v, merge(s, t) if s else t, a * b
@@ -118,9 +119,13 @@ def _multiply(left: Terms, right: Terms) -> Terms:
             if type(value) is not int or not -_SHORT < value < _SHORT:
                 _require_small(value)
             letters += len(scalars)
-            products.append(((word, scalars), value))
-    charge(1 + len(products) // 2 + letters // 32)
-    return collect(products, {})
+            monomial = word, scalars
+            if monomial in products and not (value := value + products[monomial]):
+                del products[monomial]
+            else:
+                products[monomial] = value
+    charge(1 + count // 2 + letters // 32)
+    return products
 
 
 def _require_small(value: Coefficient) -> None:

@@ -1,12 +1,13 @@
 """From terms to polynomials, and from relations to predicates of polynomials."""
 
 from collections.abc import Hashable, Mapping
+from functools import reduce
 from typing import TypeAlias
 
 from fisym.logic.kernel.alphabet import Alphabet, spelling
 from fisym.logic.kernel.polynomials import Poly, Rejected, Terms, collect, identity, number
 from fisym.logic.terms import nodes
-from fisym.logic.terms.dimensions import OMEGA, ONE, Dim, dimension
+from fisym.logic.terms.dimensions import ONE, Dim, dimension, is_omega
 from fisym.logic.terms.nodes import Term, Variable
 from fisym.logic.terms.notation import Notation
 from fisym.logic.terms.operation import Operation
@@ -46,8 +47,9 @@ class Translation:
             for name, size in zip(variable.size, alphabet.check(value).shape, strict=True):
                 if name.is_Symbol:
                     self._sizes.setdefault(name, size)
-        if self._sizes.get(OMEGA, OMEGA) != OMEGA or not all(name.is_Symbol for name in self._sizes):
-            raise Rejected("Only a named dimension can be replaced.")
+        for name, size in self._sizes.items():
+            if not name.is_Symbol or (is_omega(name) and not is_omega(size)):
+                raise Rejected("Only a named dimension can be replaced.")
 
     def judgement(self, relation: Relation) -> Judgement:
         known = self._judgements.get(relation)
@@ -60,7 +62,7 @@ class Translation:
             if self.values or self._sizes:
                 raise Rejected("A limit cannot be instantiated.")
             return relation, ()
-        polys = tuple([self.poly(operand) for operand in relation.operands])
+        polys = tuple(map(self.poly, relation.operands))
         if type(relation) is Comparison:
             difference = polys[1] - polys[0] if "<" in relation.sign else polys[0] - polys[1]
             if relation.sign == "!=" and difference.shape == (ONE, ONE):
@@ -83,22 +85,27 @@ class Translation:
         return known
 
     def _size(self, size: Dim) -> Dim:
+        if not self._sizes:
+            return size
         return self._sizes.get(size, size) if size.is_Atom else dimension(size.xreplace(self._sizes))
 
     def _expand(self, term: Term) -> Poly:
-        if isinstance(term, Variable):
-            return self._variable(term)
-        if isinstance(term, Notation):
-            return self.poly(term.meaning)
-        alphabet = self.alphabet
-        polys = [self.poly(operand) for operand in term.operands]
         match term:
-            case nodes.Product():
-                return self._product(term, polys)
+            case Variable():
+                return self._variable(term)
             case nodes.Zero():
                 return Poly({}, (self._size(term.size[0]), self._size(term.size[1])))
             case nodes.Identity():
                 return identity(self._size(term.size[0]))
+            case Notation():
+                return self.poly(term.meaning)
+        alphabet = self.alphabet
+        polys = list(map(self.poly, term.operands))
+        match term:
+            case nodes.Product():
+                return self._product(term, polys)
+            case Operation():
+                return alphabet.apply(term.name, *polys)
             case nodes.Transpose():
                 return alphabet.transpose(polys[0])
             case nodes.Sum():
@@ -124,8 +131,6 @@ class Translation:
                 return power
             case nodes.Block():
                 return self._block(term, polys)
-            case Operation():
-                return alphabet.apply(term.name, *polys)
         raise Rejected("Unknown term.")
 
     def _variable(self, variable: Variable) -> Poly:
@@ -146,14 +151,11 @@ class Translation:
         return all(letter.kind == "slot" or type(letter.label) is nodes.Coordinate for letter in letters)
 
     def _product(self, term: Term, polys: list[Poly]) -> Poly:
-        matrices = [poly for factor, poly in zip(term.operands, polys, strict=True) if factor.shape]
-        product = matrices[0] if matrices else number(1)
-        for poly in matrices[1:]:
-            product @= poly
+        matrices: list[Poly] = []
+        scalars: list[Poly] = []
         for factor, poly in zip(term.operands, polys, strict=True):
-            if not factor.shape:
-                product = product.scaled(poly)
-        return product
+            (matrices if factor.shape else scalars).append(poly)
+        return reduce(Poly.scaled, scalars, reduce(Poly.__matmul__, matrices) if matrices else number(1))
 
     def _block(self, term: nodes.Block, cells: list[Poly]) -> Poly:
         """The sum of E_i X_ij F_j', where E and F are the slots of the rows and the columns."""

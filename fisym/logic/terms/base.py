@@ -52,8 +52,12 @@ class Node(Basic):
         # An operand may cache a node above it, which a strong key would then keep alive for ever.
         key = cls, *[ref(arg) if isinstance(arg, Node) else arg for arg in args]
         if (node := _NODES.get(key)) is None:
-            operands: list[Any] = [arg for arg in args if isinstance(arg, Node)]
-            depth = max([operand.depth for operand in operands], default=0)
+            operands: list[Any] = []
+            depth = 0
+            for arg in args:
+                if isinstance(arg, Node):
+                    operands.append(arg)
+                    depth = arg.depth if arg.depth > depth else depth
             if depth >= MAX_DEPTH:
                 raise InputError(f"Terms may nest {MAX_DEPTH} deep at most, definitions included.")
             node = Basic.__new__(cls, *args)

@@ -179,7 +179,7 @@ class Identity(Term):
 
 class Zero(Term):
     def __new__(cls, rows: Dim, columns: Dim) -> Self:
-        shape = _length(rows), OMEGA if columns == OMEGA else _length(columns)
+        shape = _length(rows), OMEGA if is_omega(columns) else _length(columns)
         return cls._build(shape, *shape)
 
 
@@ -339,7 +339,11 @@ def alike(terms: list[Term], action: str) -> list[Term]:
 
 def _length(value: Dim) -> Dim:
     """A dimension that an author may write. OMEGA only encodes randomness, so nothing may depend on it."""
-    size = dimension(value)
+    return _without_omega(dimension(value))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _without_omega(size: Dim) -> Dim:
     if any(is_omega(name) for _, atom in summands(size) for name in factors(atom)):
         raise ShapeError("A random vector has only a length. Its second size is not a dimension.")
     return size

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, combinations, groupby
 from operator import itemgetter
@@ -32,8 +31,7 @@ _STRICT: Monomial = (" ", " ")
 _Entries = dict[tuple[int, int, int], Terms]
 
 
-@dataclass(frozen=True)
-class _Family:
+class _Family(NamedTuple):
     """The terms B'PB for one P. For a scalar goal they are tr B'PBQ, with Q the `weight` or I."""
 
     base: Fact

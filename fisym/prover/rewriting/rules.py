@@ -26,7 +26,7 @@ class Rule(Equation):
         self.word, self.scalars = first
         self.unit = unit = lead if lead in (1, -1) else _plain(1 / Fraction(lead))
         self.tail = [(word, scalars, _plain(-value * unit)) for (word, scalars), value in rest]
-        self.bits = max([bits(value) for _, _, value in self.tail], default=0)
+        self.bits = max([bits(value) for _, _, value in self.tail]) if rest else 0
         self.weight = order[first][0]
         self.drop = self.weight - order[rest[0][0]][0] if rest else self.weight
         """How much lighter the rule makes a word."""
