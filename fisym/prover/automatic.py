@@ -8,8 +8,9 @@ from fisym.logic.kernel.alphabet import spelling
 from fisym.logic.kernel.polynomials import TooLarge
 from fisym.logic.kernel.theorems import Fact, Theorem
 from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, NONZERO, SEMIDEFINITE, ZERO
+from fisym.logic.terms.base import terms_in
 from fisym.logic.terms.dimensions import ONE
-from fisym.logic.terms.nodes import Block, Named, Term, Variable, Zero
+from fisym.logic.terms.nodes import Block, Term, Variable, Zero
 from fisym.logic.terms.relations import Comparison, Property, Relation, Tends, symmetric
 from fisym.prover import entries
 from fisym.prover.algebra import below
@@ -120,7 +121,7 @@ def _settle_conditions(scope: Scope, relation: Relation, effort: int, steps: int
             ):
                 continue
         if effort and _establish_by_sign(
-            scope, condition, min(_SIGN_STEPS, (steps - scope.budget.spent) // 8)
+            scope, condition, min(_SIGN_STEPS, (steps - scope.budget.spent) // 3)
         ):
             continue
         left = max(min(_ROOT_STEPS, (steps - scope.budget.spent) // 2), _LEAST_STEPS)
@@ -149,9 +150,10 @@ def _establish_by_sign(scope: Scope, condition: Relation, steps: int) -> bool:
     scope.subjects = (definite,)
     scope.structure.study(definite)
     scope.budget.allow(steps)
-    with suppress(Exhausted, TooLarge):
-        is_plausible = scope.prover.may_hold(scope.judgement(definite))
-        if sign := is_plausible and find_proof(scope, definite, steps):
+    with suppress(Exhausted, TooLarge), scope.budget.metering():
+        goal = scope.judgement(definite)
+        prover = Prover(scope, scope.prover.facts, unfolding=True, heavy=("scalar root",))
+        if sign := scope.prover.may_hold(goal) and prover.prove(goal):
             scope.prover.learn(sign)
             scope.budget.allow(_CONDITION_STEPS)
             return scope.establish(condition, effort=0)
@@ -192,17 +194,12 @@ def _is_constrained(scope: Scope, condition: Relation) -> bool:
         and (fact.predicate != INJECTIVE or not isinstance(relation.operands[0], Variable))
         and not _is_symmetry(relation)
     ]
-    return not condition.variables.difference(*ties) or (
-        _is_triangular(condition.operands[0]) and bool(scope.standing)
-    )
+    return not condition.variables.difference(*ties) or _has_a_zero_block(condition.operands[0])
 
 
-def _is_triangular(matrix: Term) -> bool:
-    """Then only its diagonal blocks matter."""
-    if type(matrix) is Named:
-        return _is_triangular(matrix.body)
-    is_two_by_two = type(matrix) is Block and len(matrix.heights) == len(matrix.widths) == 2
-    return is_two_by_two and Zero in map(type, matrix.operands[1:3])
+def _has_a_zero_block(matrix: Term) -> bool:
+    """Then some of its other blocks may be anything."""
+    return any(type(term) is Block and Zero in map(type, term.operands) for term in terms_in([matrix]))
 
 
 def _inverts_a_gram_matrix(scope: Scope, condition: Relation) -> bool:

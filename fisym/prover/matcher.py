@@ -336,6 +336,8 @@ class Matcher:
         for form in (poly, -poly) if own == ZERO else (poly,):
             if written := self._prover.structure.sides_of(form):
                 yield from self.patterns.match_all(sides, written, binding)
+            elif len(summands) > 1 and self._algebra.lone_letter(form) and type(sides[1]) is nodes.Zero:
+                yield from self.patterns.match(sides[0], form, binding)  # It may be the name of a sum.
             yield from self.patterns.match_sum(summands, form, binding)
 
     def _candidates(self, pattern: Term) -> list[Poly]:

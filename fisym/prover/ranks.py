@@ -238,6 +238,8 @@ class Ranks:
         sign = self._prover.signs.of(poly)
         if sign and sign.predicate == DEFINITE:
             return self._algebra.law("definite-invertible", sign, P=poly)
+        if max(poly.terms.values()) < 0 and is_square(poly) and (rank := self._definite(-poly)):
+            return self.right_factor(rank, -identity(poly.shape[0]), poly)
         return None
 
     def _stated(self, poly: Poly) -> Fact | None:

@@ -6,7 +6,8 @@ from functools import partial
 
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.terms.dimensions import ONE
-from fisym.prover.algebra import monomials
+from fisym.logic.terms.nodes import Block
+from fisym.prover.algebra import is_square, monomials
 from fisym.prover.determinants import order, small_orders, splitting, tangents
 from fisym.prover.inequalities import (
     cauchy_schwarz,
@@ -30,6 +31,7 @@ from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal, Schedule, Turn
 from fisym.prover.tactics import (
     arguments,
+    blocks,
     cancellation,
     citing,
     columns_stacked,
@@ -128,11 +130,26 @@ def _has_no_ordered_scalar(prover: Prover, goal: Goal) -> bool:
 
 
 def _is_strict_among_blocks(prover: Prover, goal: Goal) -> bool:
-    return goal.strict and "slot" in prover.algebra.kinds
+    return goal.strict and blocks.has_blocks(prover, goal)
+
+
+def _is_strict_block(prover: Prover, goal: Goal) -> bool:
+    letter = prover.algebra.lone_letter(goal.poly)
+    matrix = letter.arguments[0] if letter and letter.kind == "named" else goal.poly
+    return goal.strict and _is_probed(prover, goal) and bool(prover.structure.operands(matrix, Block))
 
 
 def _is_strict_scalar(prover: Prover, goal: Goal) -> bool:
     return goal.strict and _is_probed(prover, goal) and _is_scalar(prover, goal)
+
+
+def _is_rank_under_equations(prover: Prover, goal: Goal) -> bool:
+    return invertibility.is_rank(prover, goal) and many_equations.assumes_an_equation(prover, goal)
+
+
+def _is_stated_inverse(prover: Prover, goal: Goal) -> bool:
+    is_stated = goal.effort > 1 and _is_probed(prover, goal)
+    return is_stated and invertibility.is_rank(prover, goal) and is_square(goal.poly)
 
 
 def _is_about_a_distribution(prover: Prover, goal: Goal) -> bool:
@@ -326,7 +343,9 @@ _LAST_RESORTS: Turns = [
 _INEQUALITIES: list[Turns] = [
     [],
     [
+        Turn(blocks.by_assumed_blocks, blocks.has_blocks),
         Turn(cone.as_rewritten),
+        Turn(clearing.learn_cleared_hypotheses),
         Turn(cone.as_sum_of_signs),
         Turn(citing.by_a_lemma),
         Turn(citing.by_a_shortcut, _is_matrix_with_inverses, steps=_SHORTCUT_STEPS // 4, apart=True),
@@ -338,7 +357,9 @@ _INEQUALITIES: list[Turns] = [
     ],
     [
         *_RANKS,
+        Turn(blocks.by_assumed_blocks, blocks.has_blocks),
         Turn(cone.as_rewritten),
+        Turn(clearing.learn_cleared_hypotheses),
         Turn(cone.as_sum_of_signs),
         Turn(preparation.sign_traces, _is_outermost),
         Turn(preparation.sign_divisors),
@@ -362,6 +383,7 @@ _INEQUALITIES: list[Turns] = [
         Turn(cone.without_plain_summands, _is_matrix_with_inverses, share=1 / 4, steps=_SHORTCUT_STEPS),
         Turn(diagonals.by_weighing_a_diagonal, _probed_scalar("trace"), share=1 / 4),
         Turn(citing.by_a_last_lemma, _is_strict_among_blocks, share=1 / 4),
+        Turn(schur.by_schur_complement, _is_strict_block, share=1 / 3, apart=True),
         Turn(projections.learn_residuals),
         Turn(schur.by_a_plain_complement, _has_inverses, steps=_SHORTCUT_STEPS // 4, apart=True),
         Turn(schur.by_a_cancelling_complement, _is_matrix_with_inverses, share=1 / 2, apart=True),
@@ -399,6 +421,7 @@ _INEQUALITIES: list[Turns] = [
 
 _OTHERS: Turns = [
     Turn(invertibility.plainly, invertibility.is_rank),
+    Turn(blocks.by_assumed_blocks, blocks.has_blocks),
     Turn(invertibility.as_a_factor, invertibility.is_rank),
     Turn(invertibility.by_a_structural_equation, invertibility.is_rank, share=1 / 2),
     Turn(invertibility.by_its_normal_form, invertibility.is_rank, share=1 / 2),
@@ -413,11 +436,15 @@ _OTHERS: Turns = [
     Turn(citing.with_triggered_lemmas, share=1 / 2),
     Turn(partial(indices.relate, thoroughly=True), indices.has_entries, share=1 / 2),
     Turn(factors.learn_factors, invertibility.is_rank, share=1 / 2),
+    Turn(invertibility.plainly, invertibility.is_rank),
     Turn(invertibility.as_a_factor, invertibility.is_rank),
     Turn(invertibility.by_an_equal_sign, invertibility.is_rank),
     Turn(citing.by_a_last_lemma, invertibility.is_rank, share=1 / 2),
+    Turn(invertibility.by_clearing_an_inverse, invertibility.is_rank, share=1 / 2),
     Turn(direct.by_rank),
     Turn(invertibility.by_other_inverses, invertibility.is_rank, apart=True),
+    Turn(invertibility.by_solving_the_hypotheses, _is_rank_under_equations, apart=True),
+    Turn(invertibility.by_a_searched_sign, _is_stated_inverse),
     Turn(direct.by_an_equal_fact),
     Turn(indices.by_its_own_diagonal),
 ]

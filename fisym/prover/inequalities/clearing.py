@@ -4,7 +4,7 @@ from collections import Counter
 
 from fisym.logic.kernel.polynomials import Poly, identity, number
 from fisym.logic.kernel.theorems import Fact
-from fisym.logic.kernel.translation import DEFINITE, INJECTIVE
+from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, SEMIDEFINITE
 from fisym.logic.terms.dimensions import ONE
 from fisym.prover.algebra import monomials, scalar, scalar_product, total
 from fisym.prover.prover import Prover
@@ -37,6 +37,17 @@ def by_clearing_scalars(prover: Prover, goal: Goal) -> Fact | None:
         if sign and (sign.predicate == DEFINITE or not goal.strict)
         else None
     )
+
+
+def learn_cleared_hypotheses(prover: Prover, goal: Goal) -> None:
+    """A bound such as ρ > −1/(n − 1) is mostly used times its divisor."""
+    for bound in prover.scope.assumed.values():
+        is_scalar_bound = bound.predicate in (SEMIDEFINITE, DEFINITE) and bound.poly.is_scalar
+        letters = set(reciprocals(prover, bound.poly)) if is_scalar_bound else ()
+        for letter in letters if len(letters) == 1 and len(bound.poly.terms) > 1 else ():
+            divisor = prover.algebra.letters[letter].arguments
+            if divisor and (sign := prover.sign(divisor[0], True, 0)):
+                prover.learn(prover.algebra.scale(sign, bound))
 
 
 def by_cross_multiplying(prover: Prover, goal: Goal) -> Fact | None:

@@ -1,8 +1,10 @@
 """Brings in what an inequality does not mention, though its certificate may."""
 
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 
+from fisym.logic.kernel.polynomials import Poly
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE
 from fisym.logic.terms.dimensions import ONE
@@ -28,15 +30,29 @@ def sign_divisors(prover: Prover, goal: Goal) -> Fact | None:
 
 def sign_coefficients(prover: Prover, goal: Goal) -> Fact | None:
     """Likewise for a sum by which a matrix is scaled, as in (1 − a²)I."""
-    structure, known = prover.structure, len(prover.facts)
-    letter = prover.algebra.lone_letter(goal.poly)
-    matrix = letter.arguments[0] if letter and letter.kind == "named" else goal.poly
-    for summand in structure.summands(matrix) if not matrix.is_scalar else ():
-        for factor in structure.factoring(summand).scalars:
-            is_open = len(factor.terms) > 1 and not prover.signs.of(factor)
-            if is_open and (sign := prover.glance(factor, goal.strict)):
-                prover.learn(sign)
+    known = len(prover.facts)
+    for factor in dict.fromkeys(_coefficients(prover, goal.poly)):
+        is_open = len(factor.terms) > 1 and not prover.signs.of(factor)
+        if is_open and (sign := prover.glance(factor, goal.strict)):
+            prover.learn(sign)
     return prover.sign(goal.poly, goal.strict, 0) if len(prover.facts) > known else None
+
+
+def _coefficients(prover: Prover, poly: Poly) -> Iterator[Poly]:
+    """The scalars by which the written terms of a matrix, or of one in a quadratic form, are scaled."""
+    structure, algebra = prover.structure, prover.algebra
+    letter = algebra.lone_letter(poly)
+    if letter and letter.kind in ("named", "trace"):
+        inner = letter.arguments or map(algebra.word, dict.fromkeys(letter.label))
+        yield from (factor for matrix in inner for factor in _coefficients(prover, matrix))
+        return
+    for summand in structure.summands(poly) if not (poly.is_scalar or letter) else ():
+        scalars, matrices = structure.factoring(summand)
+        for factor in scalars:
+            divisor = algebra.lone_letter(factor)
+            yield divisor.arguments[0] if divisor and divisor.kind == "inverse" else factor
+        for matrix in matrices if scalars or len(matrices) > 1 else ():
+            yield from _coefficients(prover, matrix) if matrix != poly else ()
 
 
 def sign_traces(prover: Prover, goal: Goal) -> None:

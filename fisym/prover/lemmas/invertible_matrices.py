@@ -2,7 +2,7 @@
 
 from fisym.logic.terms.nodes import Matrix, Term
 from fisym.logic.terms.relations import equal, full_column_rank, invertible
-from fisym.logic.terms.schema import A, D, P, Q, S, k, n, v
+from fisym.logic.terms.schema import A, D, P, Q, S, a, b, k, n, v
 from fisym.logic.terms.vocabulary import I, Z, block, inv, tr
 from fisym.prover.derivations import Grounds, calc, show
 from fisym.prover.textbook import law, lemma
@@ -130,3 +130,26 @@ def definite_symmetric_part() -> Grounds:
 def shrinking_invertible() -> Grounds:
     rest = I(n) - P
     return [calc(rest + rest.T).eq(I(n) - P.T @ P + rest.T @ rest).gt(0), definite_symmetric_part(P=rest)]
+
+
+@lemma(
+    "an idempotent matrix has only the eigenvalues 0 and 1",
+    *(equal(P @ P, P), invertible(a), invertible(a + b), invertible(a * I(n) + b * P)),
+    use="last",
+)
+def idempotent_update_invertible() -> Grounds:
+    return _undone_by((I(n) - P) / a + P / (a + b), a * I(n) + b * P)
+
+
+_BORDERED, _AUGMENTED = block([[P, A], [D, Z(k, k)]]), P + A @ D
+
+
+@lemma(
+    "a bordered matrix",
+    *(invertible(_AUGMENTED), invertible(D @ inv(_AUGMENTED) @ A), invertible(_BORDERED)),
+    use="last",
+)
+def bordered_invertible() -> Grounds:
+    whole = invertible_by_first_block(P=_AUGMENTED, A=A, D=D, S=Z(k, k))
+    shear = block([[I(n), A], [Z(k, n), I(k)]])
+    return [show(invertible(shear @ _BORDERED), by=whole), law("rank-factor", A=shear, C=_BORDERED)]

@@ -253,3 +253,14 @@ def kron_norm() -> Grounds:
         .eq(eigmax(first) * eigmax(second), by=kron_eigmax(P=first, S=second))
     )
     return [squares, law("root-unique", P=norm(whole), Q=norm(A) * norm(E))]
+
+
+@lemma(
+    "a contraction has no eigenvalue 1",
+    *(norm(P) < 1, norm(S) <= 1, invertible(I(n * k) - kron(P, S))),
+    using=eigenvalues.SIGNS,
+)
+def kron_contraction() -> Grounds:
+    bound = law("scale", c=norm(P), P=1 - norm(S))
+    small = calc(norm(kron(P, S))).eq(norm(P) * norm(S), by=kron_norm(A=P, E=S)).le(norm(P), by=bound).lt(1)
+    return [small, law("contraction", P=kron(P, S))]

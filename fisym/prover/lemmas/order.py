@@ -1,9 +1,9 @@
 """The order of symmetric matrices: inverses, Schur complements, and the inequalities of least squares."""
 
-from fisym.logic.terms.relations import equal, full_column_rank
-from fisym.logic.terms.schema import A, B, D, P, Q, S, a, b, c, k, n
+from fisym.logic.terms.relations import equal, full_column_rank, invertible
+from fisym.logic.terms.schema import A, B, D, P, Q, S, a, b, c, k, n, v
 from fisym.logic.terms.vocabulary import I, Z, block, inv, size, sqrt, tr
-from fisym.prover.derivations import Grounds, calc, show
+from fisym.prover.derivations import Grounds, calc, cases, show
 from fisym.prover.textbook import law, lemma, matched
 
 _REVERSES, _SCHUR = "the inverse reverses the order", "Schur complements"
@@ -190,3 +190,37 @@ def last_corner_above() -> Grounds:
 def columns_within_rows() -> Grounds:
     residual = I(n) - A @ inv(A.T @ A) @ A.T
     return calc(size(n) - size(k)).eq(tr(residual.T @ residual)).ge(0)
+
+
+_SPIKED, _ALONG = a * I(n) + b * v @ v.T, a + b * tr(v.T @ v)
+_SPIKE = "aI + b·vv' has the eigenvalues a and a + b·v'v"
+
+
+@lemma(_SPIKE, v.T @ v > 0, a > 0, _ALONG > 0, _SPIKED > 0)
+def spiked_strict() -> Grounds:
+    along = v @ v.T / tr(v.T @ v)
+    across = I(n) - along
+    inverse = across / a + along / _ALONG
+    return [
+        calc(_SPIKED).eq(a * across.T @ across + _ALONG * along.T @ along).ge(0),
+        show(invertible(inverse @ _SPIKED), by=[show(I(n) > 0), show(equal(inverse @ _SPIKED, I(n)))]),
+        law("rank-factor", A=inverse, C=_SPIKED),
+        law("strict", P=_SPIKED),
+    ]
+
+
+@lemma(_SPIKE, v.T @ v > 0, a >= 0, _ALONG >= 0, _SPIKED >= 0)
+def spiked() -> Grounds:
+    along = v @ v.T / tr(v.T @ v)
+    across = I(n) - along
+    return calc(_SPIKED).eq(a * across.T @ across + _ALONG * along.T @ along).ge(0)
+
+
+@lemma(
+    "a weighted mean of definite matrices",
+    *(P > 0, Q > 0, a >= 0, b >= 0, a + b > 0, a * P + b * Q > 0),
+    proper=[a, b],
+)
+def weighted_mean_strict() -> Grounds:
+    other = calc(b).ge(a + b).gt(0)
+    return cases(a * P + b * Q > 0, on=a > 0, if_true=[], if_false=other)

@@ -24,7 +24,11 @@ def by_a_lemma(prover: Prover, goal: Goal, plainly: bool = False) -> Fact | None
 
 def by_a_last_lemma(prover: Prover, goal: Goal) -> Fact | None:
     """Ranks must be plain, since the lemmas about them would call on one another."""
-    return prover.matcher.backwards(prover.library.last, (goal.predicate, goal.arguments), int(goal.strict))
+    spelled = unfolded(prover.algebra, goal.poly) if prover.unfolding else goal.poly
+    for form in dict.fromkeys([goal.poly, spelled]):
+        if fact := prover.matcher.backwards(prover.library.last, (goal.predicate, (form,)), int(goal.strict)):
+            return prover.transport(fact, goal.poly, effort=0)
+    return None
 
 
 def with_triggered_lemmas(prover: Prover, goal: Goal, plainly: bool = False) -> Fact | None:

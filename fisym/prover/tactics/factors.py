@@ -1,15 +1,19 @@
 """What the rank or sign of a whole says about its parts."""
 
+from itertools import permutations
+
 from fisym.logic.kernel.polynomials import Poly, identity
 from fisym.logic.kernel.theorems import Fact
-from fisym.logic.kernel.translation import DEFINITE, INJECTIVE
+from fisym.logic.kernel.translation import INJECTIVE, ZERO
 from fisym.logic.terms.dimensions import ONE
 from fisym.prover.algebra import is_square, scalar, total
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal
+from fisym.prover.tactics.blocks import learn_blocks
 
 
 def learn_factors(prover: Prover, goal: Goal) -> None:
+    _across_equations(prover)
     for rank in prover.ranks.all_known():
         if is_square(rank.poly) and prover.is_new("factors", rank.poly):
             _scalar_factors(prover, rank)
@@ -19,30 +23,19 @@ def learn_factors(prover: Prover, goal: Goal) -> None:
         if fact.predicate == INJECTIVE and is_square(fact.poly) and not prover.algebra.lone_letter(fact.poly):
             # Only the last factor of a product shows its rank, so the first is put last.
             prover.learn(prover.algebra.law("rank-transpose", fact, P=fact.poly))
-        if fact.predicate in (INJECTIVE, DEFINITE) and prover.is_new("blocks", fact.poly):
-            _blocks_of(prover, fact)
+    learn_blocks(prover, goal)
     _under_determinants(prover)
 
 
-def _blocks_of(prover: Prover, whole: Fact) -> None:
-    """Each block of independent columns has full rank, and their Gram matrix is definite.
-
-    The blocks on the diagonal of a definite matrix are definite.
-    """
-    algebra, matrix = prover.algebra, whole.poly
-    slots = prover.slots_of(algebra.transpose(matrix)) if "slot" in algebra.kinds else []
-    frames = [rank for slot in slots if (rank := prover.ranks.injective(slot, 0))]
-    if whole.predicate == DEFINITE:
-        facts = [algebra.congruence(whole, frame.poly, frame) for frame in frames]
-    else:
-        facts = [algebra.law("rank-product", whole, frame, A=matrix, C=frame.poly) for frame in frames]
-        facts += (
-            [algebra.congruence(algebra.of_order("identity", matrix.shape[0]), matrix, whole)]
-            if facts
-            else []
-        )
-    for fact in [whole, *facts] if facts else ():
-        prover.learn(prover.transport(fact, prover.normal(fact.poly), effort=0) or fact)
+def _across_equations(prover: Prover) -> None:
+    """If one side of an assumed equation has full rank, so has the product on the other side."""
+    for equation in prover.scope.assumed.values():
+        sides = prover.structure.sides_of(equation.poly) if equation.predicate == ZERO else []
+        for one, other in permutations(sides, 2):
+            is_product = sum(map(len, prover.structure.factoring(other))) > 1
+            if is_product and (rank := prover.ranks.injective(one, 0)):
+                step = equation if other - one == equation.poly else prover.algebra.negated(equation)
+                prover.learn(prover.algebra.workspace.rewrite(rank, step))
 
 
 def _scalar_factors(prover: Prover, rank: Fact) -> None:

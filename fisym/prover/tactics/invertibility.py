@@ -1,6 +1,7 @@
 """That a matrix has an inverse, where that does not show in the way it is written."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from fisym.logic.kernel.polynomials import Poly, identity
 from fisym.logic.kernel.theorems import Fact
@@ -42,6 +43,33 @@ def by_its_normal_form(prover: Prover, goal: Goal) -> Fact | None:
         return None
     rank = prover.ranks.injective(form, 0)
     return rank and prover.transport(rank, goal.poly, effort=0)
+
+
+def by_solving_the_hypotheses(prover: Prover, goal: Goal) -> Fact | None:
+    """Once they are divided by all that has an inverse, it or a square of it rewrites to a plain product."""
+    flip, matrix = prover.algebra.transpose, goal.poly
+    prover.equations.notice(matrix)
+    for rank in prover.ranks.all_known():
+        gram = prover.ranks.injective(flip(rank.poly) @ rank.poly, 0)
+        if invertible := rank if is_square(rank.poly) else gram:
+            prover.equations.invert(invertible)
+    if rank := prover.ranks.injective(prover.settled(matrix), 0):
+        return prover.transport(rank, matrix)
+    for side in (matrix, flip(matrix)) if is_square(matrix) else (matrix,):
+        gram = prover.ranks.injective(prover.settled(flip(side) @ side), 0)
+        if gram and (rank := prover.ranks.right_factor(gram, flip(side), side)):
+            return rank if side == matrix else prover.algebra.law("rank-transpose", rank, P=side)
+    return None
+
+
+def by_a_searched_sign(prover: Prover, goal: Goal) -> Fact | None:
+    """It looks definite, or its negative does."""
+    for unit in (identity(goal.poly.shape[0]), -identity(goal.poly.shape[0])):
+        signed = unit @ goal.poly
+        if prover.may_hold((DEFINITE, (signed,))) and (sign := prover.subgoal(signed, True)):
+            rank = prover.algebra.law("definite-invertible", sign, P=signed)
+            return prover.ranks.right_factor(rank, unit, goal.poly)
+    return None
 
 
 def by_its_sign(prover: Prover, goal: Goal) -> Fact | None:
@@ -88,6 +116,25 @@ def _in_runs(prover: Prover, factors: list[Poly], longest: int) -> Fact | None:
     return None
 
 
+def by_clearing_an_inverse(prover: Prover, goal: Goal) -> Fact | None:
+    """I − P⁻¹Q has full rank if P − Q has. So has 1 − b/c, if c − b is not zero."""
+    algebra, form = prover.algebra, _written_out(prover, goal.poly)
+    firsts = dict.fromkeys("".join(word[:1] + scalars for word, scalars in form.terms))
+    for character in firsts if len(form.terms) > 1 else ():
+        if (letter := algebra.letters[character]).kind == "inverse":
+            (left,) = letter.arguments
+            left = left if letter.shape else identity(form.shape[0]).scaled(left)
+            cleared = prover.equations.normal(left @ form)
+            is_gone = all(character not in word[:1] + scalars for word, scalars in cleared.terms)
+            if (
+                is_gone
+                and prover.is_new("cleared", cleared)
+                and (rank := prover.briefly((INJECTIVE, (cleared,))))
+            ):
+                return prover.ranks.right_factor(rank, left, goal.poly)
+    return None
+
+
 def by_swapping(prover: Prover, goal: Goal) -> Fact | None:
     """I + AD has an inverse if I + DA has, which may rewrite to something that plainly has one."""
     if not is_square(goal.poly) or goal.poly.is_scalar:
@@ -106,18 +153,22 @@ def by_swapping(prover: Prover, goal: Goal) -> Fact | None:
 
 
 def as_a_factor(prover: Prover, goal: Goal) -> Fact | None:
-    """If a product of square matrices is assumed to have an inverse, so has each factor."""
-    algebra, form = prover.algebra, _written_out(prover, goal.poly)
-    if not is_square(form) or list(form.terms.values()) != [1] or form.is_wordless:
-        return None
-    ((part, _),) = form.terms
-    for known in prover.having(INJECTIVE):
-        whole = _written_out(prover, known.poly)
-        word = next(iter(whole.terms))[0] if len(whole.terms) == 1 and whole.shape == form.shape else ""
-        before, found, after = word.partition(part)
-        left, right = (algebra.word(side) if side else identity(form.shape[0]) for side in (before, after))
-        if found and (rank := prover.transport(known, left @ form @ right, effort=0)):
-            return prover.transport(_middle_factor(prover, rank, left, form, right), goal.poly, effort=0)
+    """If a product of square matrices is known to have an inverse, so has each run of its factors."""
+    form, unit = _written_out(prover, goal.poly), identity(goal.poly.shape[0])
+    for known in prover.having(INJECTIVE) if is_square(form) and not form.is_wordless else ():
+        wholes = [known.poly, _written_out(prover, known.poly)] if known.poly.shape == form.shape else []
+        for _, factors in (
+            each for whole in dict.fromkeys(wholes) for each in prover.structure.factorings(whole)
+        ):
+            for start, stop in (
+                combinations(range(len(factors) + 1), 2) if len(factors) <= _MOST_FACTORS else ()
+            ):
+                if (run := product(factors[start:stop])) in (goal.poly, form):
+                    left, right = product([unit, *factors[:start]]), product([*factors[stop:], unit])
+                    if rank := prover.transport(known, left @ run @ right, effort=0):
+                        return prover.transport(
+                            _middle_factor(prover, rank, left, run, right), goal.poly, effort=0
+                        )
     return None
 
 
