@@ -25,7 +25,7 @@ from fisym.prover.unfolding import unfolded
 
 _CONDITION_STEPS = 30_000
 _ROOT_STEPS = 300_000
-_SIGN_STEPS = 160_000
+_SIGN_STEPS = 200_000
 _CITING_STEPS = 30_000
 # Enough to read a side condition off the way it is written.
 _LEAST_STEPS = 1000
@@ -121,7 +121,7 @@ def _settle_conditions(scope: Scope, relation: Relation, effort: int, steps: int
             ):
                 continue
         if effort and _establish_by_sign(
-            scope, condition, min(_SIGN_STEPS, (steps - scope.budget.spent) // 3)
+            scope, condition, min(_SIGN_STEPS, (steps - scope.budget.spent) // 2)
         ):
             continue
         left = max(min(_ROOT_STEPS, (steps - scope.budget.spent) // 2), _LEAST_STEPS)
@@ -150,10 +150,9 @@ def _establish_by_sign(scope: Scope, condition: Relation, steps: int) -> bool:
     scope.subjects = (definite,)
     scope.structure.study(definite)
     scope.budget.allow(steps)
-    with suppress(Exhausted, TooLarge), scope.budget.metering():
-        goal = scope.judgement(definite)
-        prover = Prover(scope, scope.prover.facts, unfolding=True, heavy=("scalar root",))
-        if sign := scope.prover.may_hold(goal) and prover.prove(goal):
+    with suppress(Exhausted, TooLarge):
+        is_plausible = scope.prover.may_hold(scope.judgement(definite))
+        if sign := is_plausible and find_proof(scope, definite, steps):
             scope.prover.learn(sign)
             scope.budget.allow(_CONDITION_STEPS)
             return scope.establish(condition, effort=0)

@@ -129,8 +129,9 @@ def _has_no_ordered_scalar(prover: Prover, goal: Goal) -> bool:
     return not (goal.rest.is_scalar and prover.algebra.kinds_in(goal.rest) & spectra.ORDERED_KINDS)
 
 
-def _is_strict_among_blocks(prover: Prover, goal: Goal) -> bool:
-    return goal.strict and blocks.has_blocks(prover, goal)
+def _suits_a_last_lemma(prover: Prover, goal: Goal) -> bool:
+    is_outer_matrix = prover.is_outermost and not _is_scalar(prover, goal)
+    return goal.strict and (is_outer_matrix or blocks.has_blocks(prover, goal))
 
 
 def _is_strict_block(prover: Prover, goal: Goal) -> bool:
@@ -382,7 +383,7 @@ _INEQUALITIES: list[Turns] = [
         Turn(small_orders.by_traces, small_orders.has_small_matrices, share=1 / 2, apart=True),
         Turn(cone.without_plain_summands, _is_matrix_with_inverses, share=1 / 4, steps=_SHORTCUT_STEPS),
         Turn(diagonals.by_weighing_a_diagonal, _probed_scalar("trace"), share=1 / 4),
-        Turn(citing.by_a_last_lemma, _is_strict_among_blocks, share=1 / 4),
+        Turn(citing.by_a_last_lemma, _suits_a_last_lemma, share=1 / 4),
         Turn(schur.by_schur_complement, _is_strict_block, share=1 / 3, apart=True),
         Turn(projections.learn_residuals),
         Turn(schur.by_a_plain_complement, _has_inverses, steps=_SHORTCUT_STEPS // 4, apart=True),

@@ -112,7 +112,7 @@ def with_operands(term: Term, operands: Sequence[Term]) -> Term:
     if type(term) is Product:
         return product(operands)
     if type(term) is Sum:
-        return total(operands)
+        return total(_without_opposites(operands))
     if type(term) is Negative:
         return negated(operands[0])
     if type(term) in (OnlyEntry, nodes.Trace, nodes.Transpose) and not operands[0].shape:
@@ -132,6 +132,17 @@ def with_operands(term: Term, operands: Sequence[Term]) -> Term:
     new = iter(operands)
     rebuilt: Term = term.func(*[next(new) if isinstance(arg, Term) else arg for arg in term.args])
     return rebuilt
+
+
+def _without_opposites(terms: Sequence[Term]) -> Sequence[Term]:
+    """X − X goes, unless nothing else is there."""
+    kept: list[Term] = []
+    for term in (summand for whole in terms for summand in summands(whole)):
+        if negated(term) in kept:
+            kept.remove(negated(term))
+        else:
+            kept.append(term)
+    return kept or terms
 
 
 @lru_cache(maxsize=4096)

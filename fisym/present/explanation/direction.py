@@ -7,6 +7,20 @@ from fisym.present.explanation.plans import Link, Plan, backwards, pads
 from fisym.present.explanation.statements import is_equation
 
 
+def without_loops(links: Sequence[Link]) -> list[Link]:
+    """Equations that lead back to a term that was there before are left out."""
+    kept: list[Link] = []
+    for link in links:
+        kept.append(link)
+        for start in range(len(kept) - 1, -1, -1):
+            if not is_equation(kept[start].relation):
+                break
+            if str(kept[start].relation.operands[0]) == str(link.relation.operands[1]):
+                del kept[start:]
+                break
+    return kept or list(links)
+
+
 def without_padding(links: Sequence[Link]) -> Sequence[Link]:
     """A chain of equations, of which the end may become a step that works out the right side."""
     if not all(is_equation(link.relation) for link in links):

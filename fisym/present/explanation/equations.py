@@ -8,7 +8,8 @@ from fisym.logic.kernel.alphabet import spelling
 from fisym.logic.kernel.polynomials import Poly
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE
-from fisym.logic.terms.nodes import Term, as_scalar
+from fisym.logic.operators.gradient import Gradient
+from fisym.logic.terms.nodes import Block, Term, as_scalar
 from fisym.logic.terms.relations import Comparison, Property, Relation, equal
 from fisym.present.explanation import reasons
 from fisym.present.explanation.building import product, summands
@@ -25,14 +26,14 @@ from fisym.present.explanation.plans import (
 )
 from fisym.present.explanation.reasons import MERGED, is_derived
 from fisym.present.explanation.routes import Frame, Route
-from fisym.present.explanation.statements import sides_of
+from fisym.present.explanation.statements import is_equation, sides_of
 from fisym.present.explanation.summands import Summand
 from fisym.present.explanation.toolkit import Toolkit
 from fisym.prover.algebra import below
 from fisym.prover.prover import Prover
 from fisym.suite.records.proofs import Reason
 
-_ROUTE_WORK = 1_500
+_ROUTE_WORK, _BRIDGE_WORK = 1_500, 200
 """In moves tried."""
 _LOOKS_AHEAD = 3
 _ABSTRACT_STEPS = 15_000
@@ -47,10 +48,11 @@ class Equations:
         start, end = sides_of(relation)
         certificate = [fact] if is_derived(fact) or fact.rule == "congruent" else fact.premises
         yield partial(self.routed, start, end, certificate, may_clear=True)
-        for prepare in (self._kit.preparation.steps, self._kit.preparation.closed_forms):
+        preparation = self._kit.preparation
+        for prepare in (preparation.products, preparation.steps, preparation.closed_forms):
             yield partial(self.routed, start, end, certificate, may_clear=True, prepare=prepare)
         yield partial(self.routed, start, end, certificate, may_clear=True, looks_ahead=True)
-        for prepare in (self._kit.preparation.scalars, self._kit.preparation.names):
+        for prepare in (preparation.scalars, preparation.names):
             yield partial(self.routed, start, end, certificate, prepare=prepare, looks_ahead=True)
         if len(self._citer.open) == 1 and any(used.rule == "define" for used in below([fact])):
             yield partial(self._without_definitions, start, end, fact)
@@ -125,6 +127,28 @@ class Equations:
             cleared, links = cleared[::-1], backwards(links)
         step = Plan(equal(*cleared), links, self._case_of(route))
         return [Link(equal(start, end), [step, *map(reasons.has_inverse, left + right)], ())]
+
+    def bridged(self, links: Sequence[Link], start: int, stop: int) -> list[Link] | None:
+        """With another calculation for these lines, which may use all that they pass through."""
+        stretch, kit = links[start:stop], self._kit
+        if not all(is_equation(link.relation) for link in stretch):
+            return None
+        terms = [stretch[0].relation.operands[0], *(link.relation.operands[1] for link in stretch)]
+        if any(term.has(Gradient) for term in terms):
+            return None
+        polys = list(map(kit.speller.tidy, terms))
+        cited = [step for link in stretch for step in link.citations if isinstance(step, Plan)]
+        steps = [
+            rule
+            for ground, step in self._citer.plans.items()
+            if isinstance(ground, Ground) and ground.route and step in cited
+            for rule in kit.mover.rules(ground, ground.route.start)
+            if rule.is_plain
+        ]
+        rules = self.rules_for(polys, [fact for link in stretch for fact in link.facts], False, False, steps)
+        route = kit.router.route(polys[0], polys[-1], rules, _BRIDGE_WORK)
+        bridge = self._along(terms[0], terms[-1], route) if route else []
+        return [*links[:start], *bridge, *links[stop:]] if 0 < len(bridge) <= len(stretch) else None
 
     def rules_for(
         self,
@@ -228,7 +252,7 @@ class Equations:
         definition = self._kit.grounds.written[rule.ground]
         body = self._kit.speller.tidy(definition.operands[1])
         shown = (self._kit.speller.tidy(part) for side in sides for part in reasons.outside_names(side))
-        if len(body.terms) == 1 or body in shown:
+        if len(body.terms) == 1 or body in shown or type(definition.operands[1]) is Block:
             return []
         replaced = rule.replaced
         solved = equal(self._kit.speller.term(replaced), self._kit.speller.term(rule.replacement))
@@ -245,7 +269,7 @@ class Equations:
             sides = self._kit.speller.expanded(ground.route.start), self._kit.speller.term(ground.route.end)
             links = (
                 self._along(*sides, ground.route)
-                if ground.route.opening
+                if ground.route.opening or ground.route.closing
                 else [Link(equal(*sides), cited, ground.facts)]
             )
             self._citer.plans[ground] = Plan(equal(*sides), links, self._case_of(ground.route))

@@ -78,13 +78,18 @@ class Inequalities:
                 return self._as_chain(relation, self._kit.splitter.summands(sign, True), fact, sign)
         return None
 
+    def as_fractions(self, relation: Comparison, fact: Fact) -> Iterator[Telling]:
+        sides = [self._kit.speller.tidy(side) for side in _descending(relation)]
+        rules = self._equations.rules_for(sides, [fact], with_derived=False, looks_ahead=True)
+        for fraction in self._rivals.fractions(sides[0] - sides[1], rules, relation.sign in ("<", ">")):
+            yield partial(self._as_a_fraction, relation, fraction, fact)
+
     def other_ways(self, relation: Comparison, fact: Fact) -> Iterator[Telling]:
         """By other proofs than the search's, of the sides as they stand or once they are worked out."""
+        yield from self.as_fractions(relation, fact)
         sides = [self._kit.speller.tidy(side) for side in _descending(relation)]
         rules = self._equations.rules_for(sides, [fact], with_derived=False, looks_ahead=True)
         seen, strict = set(), relation.sign in ("<", ">")
-        for fraction in self._rivals.fractions(sides[0] - sides[1], rules, strict):
-            yield partial(self._as_a_fraction, relation, fraction, fact)
         own = [fact] if strict else [self._rivals.with_plain_frames(fact, rules), fact]
         for sign in chain(own, self._rivals.signs(sides, rules, strict)):
             if self._kit.router.work < _WORK_KEPT_BACK:

@@ -62,6 +62,8 @@ class Rule:
     """Whether it puts the right side for the left, as the equation is written."""
     must_shorten: bool = False
     """Whether it is used only where the whole gets shorter, as Woodbury's identity from its long side."""
+    stays_outside: bool = False
+    """Whether it leaves alone what is under roots, inverses and the like."""
 
     @property
     def replaced(self) -> Poly:
@@ -244,6 +246,8 @@ class Mover:
 
     def _substituted_in_letter(self, character: str, rules: tuple[Rule, ...], thorough: bool) -> Poly:
         algebra, letter = self._algebra, self._algebra.letters[character]
+        if self._sight.is_opaque(character):
+            rules = tuple(rule for rule in rules if not rule.stays_outside)
         if not any(self._sight.inside(character).issuperset(rule.word + rule.scalars) for rule in rules):
             return algebra.letter(character)
         if letter.kind == "trace":

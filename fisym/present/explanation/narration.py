@@ -14,7 +14,7 @@ from fisym.present.explanation import reasons
 from fisym.present.explanation.calculation import OutOfSight
 from fisym.present.explanation.chains import TooLong
 from fisym.present.explanation.citing import Citer
-from fisym.present.explanation.direction import without_padding
+from fisym.present.explanation.direction import without_loops, without_padding
 from fisym.present.explanation.equations import Equations
 from fisym.present.explanation.inequalities import Inequalities
 from fisym.present.explanation.plans import (
@@ -38,6 +38,9 @@ _SHORT_ENOUGH = 4.5
 
 _WORTH_A_SEARCH = 6
 """In lines. An inequality that takes more is searched for again."""
+_FAR_TOO_LONG = 16
+_LONGEST_STRETCH = 8
+"""In lines. The number of stretches grows with the square of this."""
 _STEPS, _SHARE = 1_200_000, 2 / 3
 """For the arithmetic of all the ways to tell a proof, and the part of what is left that one way may take."""
 # A certificate may be too large or too deep to tell, or hold a polynomial that no term can express.
@@ -90,6 +93,15 @@ class Narrator:
 
     def _plan(self, relation: Relation, fact: Fact) -> Plan:
         best = self._shortest(relation, fact, self._tellings(relation, fact), _SHORT_ENOUGH)
+        if (
+            self._citer.open
+            and isinstance(relation, Comparison)
+            and fact.predicate in (SEMIDEFINITE, DEFINITE)
+        ):
+            # Told badly, a step would rule out a proof that is good.
+            best = self._shortest(
+                relation, fact, self._inequalities.as_fractions(relation, fact), _FAR_TOO_LONG, best
+            )
         return best or _in_one_line(self._kit.scope, relation, fact)
 
     def _improve(self, plan: Plan, seen: set[Plan]) -> None:
@@ -100,9 +112,22 @@ class Narrator:
         if fact and is_sign and isinstance(relation, Comparison) and not plan.assuming:
             others = self._inequalities.other_ways(relation, fact)
             plan.links = (self._shortest(relation, fact, others, _WORTH_A_SEARCH, plan) or plan).links
+        if fact and not plan.assuming:
+            self._tighten(plan, fact)
         for step in plan.steps:
             if step not in seen:
                 self._improve(step, seen)
+
+    def _tighten(self, plan: Plan, fact: Fact) -> None:
+        """Looks for a shorter way across each stretch of its equations, the longest first."""
+        for count in range(min(len(plan.links), _LONGEST_STRETCH), 1, -1):
+            start = 0
+            while start + count <= len(plan.links) and self._kit.router.work > 0:
+                telling = partial(self._equations.bridged, plan.links, start, start + count)
+                plan.links = (
+                    self._shortest(plan.statement, fact, iter([telling]), _SHORT_ENOUGH, plan) or plan
+                ).links
+                start += 1
 
     def _shortest(
         self,
@@ -125,7 +150,7 @@ class Narrator:
 
     def _if_shorter(self, plan: Plan, telling: Telling, best: Plan | None, known: Plan | None) -> Plan | None:
         with suppress(*_UNTOLD):
-            links = [*map(self._citer.without_circles, telling() or ())]
+            links = without_loops([*map(self._citer.without_circles, telling() or ())])
             plan.links = links if plan.assuming else without_padding(links)
             is_circular = any(step is known for step in plan.with_its_steps())
             if plan.links and (best is None or plan.cost < best.cost) and not is_circular:

@@ -169,11 +169,15 @@ def pads(link: Link) -> bool:
     if not is_equation(link.relation):
         return False
     left, right = link.relation.operands
-    if is_zero(left):
+    if is_zero(left) or (set(summands(left)) < set(summands(right)) and link.citations):
         return True
-    return (
-        length(right) > length(left) + _GROWTH and bool(link.citations) and all(map(_cancels, link.citations))
-    )
+    is_padding = all(map(_cancels, link.citations)) or any(map(_vanishes, link.citations))
+    return length(right) > length(left) + _GROWTH and bool(link.citations) and is_padding
+
+
+def _vanishes(citation: Citation) -> bool:
+    relation = citation.statement if isinstance(citation, Plan) else citation.relation
+    return relation is not None and is_equation(relation) and any(map(is_zero, relation.operands))
 
 
 def _cancels(citation: Citation) -> bool:

@@ -21,6 +21,7 @@ class Preparation:
     def __init__(self, algebra: Algebra, sight: Sight, mover: Mover, router: Router) -> None:
         self._algebra, self._sight, self._mover, self._router = algebra, sight, mover, router
         self._steps: dict[Poly, list[Rule]] = {}
+        self._products: dict[Poly, list[Rule]] = {}
 
     def steps(self, ends: Sequence[Poly], rules: Sequence[Rule]) -> list[Rule]:
         """Each is worked out once in a proof, and may use those before it."""
@@ -34,6 +35,47 @@ class Preparation:
                     self._steps[part] = work_out(part, [*found, *rules])
                 found += self._steps[part]
         return found
+
+    def products(self, ends: Sequence[Poly], rules: Sequence[Rule]) -> list[Rule]:
+        """What a named sum does to its neighbour, where that comes to 0 or one letter: H1 = 0, HH = H."""
+        letters, found = self._algebra.letters, list[Rule]()
+        sums = [
+            c for c in self._sight.letters_behind(ends) if letters[c].kind == "named" and letters[c].shape
+        ]
+        sums = [c for c in sums if len(letters[c].arguments[0].terms) > 1]
+        for name in sums:
+            others = [rule for rule in rules if rule.ground.kind != "define" or rule.word != name]
+            forms = [*ends, *(form for end in ends for _, form in self._router.simplifications(end, others))]
+            for word in self._neighbourhoods(name, forms):
+                product = self._algebra.word(word)
+                if product not in self._products:
+                    self._products[product] = self._collapsed(product, [*found, *rules])
+                found += self._products[product]
+        return found
+
+    def _neighbourhoods(self, name: str, forms: Sequence[Poly]) -> list[str]:
+        """The name with the next letter on either side, and with itself on the far side of that."""
+        flip = self._algebra.alphabet.transpose_word
+        runs = [
+            run
+            for form in forms
+            for run in self._sight.text(form).split()
+            if self._algebra.letters[run[0]].shape
+        ]
+        found = []
+        for word in (*runs, *map(flip, runs)):
+            for at in (at for at, character in enumerate(word[:-1]) if character in (name, flip(name))):
+                found += [word[at : at + 2], *([word[at : at + 3]] if word[at + 2 : at + 3] == name else [])]
+        return list(dict.fromkeys(min(word, flip(word), key=lambda w: w[0] != name) for word in found))
+
+    def _collapsed(self, product: Poly, rules: Sequence[Rule]) -> list[Rule]:
+        for _, form in self._router.simplifications(product, rules):
+            end = self._sight.names.get(form, form)
+            if not self._sight.fingerprint(form) or self._algebra.lone_letter(end):
+                end = end if self._sight.fingerprint(form) else Poly({}, form.shape)
+                route = self._router.route(product, end, rules, _STEP_WORK)
+                return self._rules(Ground(product - end, (), route.cost / 2, route), product) if route else []
+        return []
 
     def scalars(self, ends: Sequence[Poly], rules: Sequence[Rule]) -> list[Rule]:
         """Each covariance, entry, trace and named scalar on its own, the inner ones first."""

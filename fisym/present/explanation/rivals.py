@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import reduce
+from dataclasses import replace
+from functools import cache, partial, reduce
 from itertools import product
 from typing import NamedTuple
 
@@ -43,6 +44,8 @@ class Rivals:
     def __init__(self, kit: Toolkit) -> None:
         self._kit, self._scope = kit, kit.scope
         self._steps_left = _PROOF_STEPS
+        self._first_proof = cache(lambda gap, strict: next(self._proofs(gap, strict), None))
+        self._outside = cache(partial(replace, stays_outside=True))
 
     def signs(self, sides: Sequence[Poly], rules: Sequence[Rule], strict: bool) -> Iterator[Fact]:
         """Of the larger side less the smaller, in various forms. Each equals it by a calculation."""
@@ -84,12 +87,13 @@ class Rivals:
         return algebra.trace(inner) if law == "trace-order" else sign if law == "congruence" else inner
 
     def _plainest(self, poly: Poly, rules: Sequence[Rule]) -> Poly:
-        """The shortest on the way straight ahead. A name that is only under roots and the like may stay."""
-        path = self._path(poly, rules)
-        exposed = set().union(*map(self._exposed, path))
-        outer = [r for r in rules if r.ground.kind != "define" or r.ground.facts[0].detail in exposed]
-        path += self._path(poly, outer) if len(outer) < len(rules) else []
-        return min(reversed(path), key=self._rank)
+        """The shortest on the way straight ahead."""
+        forms = [*self._path(poly, rules), *self._outer_path(poly, rules)]
+        return min(reversed(forms), key=self._rank)
+
+    def _outer_path(self, poly: Poly, rules: Sequence[Rule]) -> list[Poly]:
+        """On which the names under roots and the like stay."""
+        return self._path(poly, [self._outside(r) if r.ground.kind == "define" else r for r in rules])
 
     def _rank(self, form: Poly) -> tuple[bool, float]:
         return self._kit.sight.is_random(form), self._kit.router.distance(form)
@@ -104,15 +108,15 @@ class Rivals:
 
     def fractions(self, gap: Poly, rules: Sequence[Rule], strict: bool) -> Iterator[Fraction]:
         """Once its divisors show, and once all is worked out."""
-        path = self._path(gap, rules)
-        found = [split for form in path if (split := self._split(form))]
+        forms = dict.fromkeys([*self._outer_path(gap, rules), *self._path(gap, rules)])
+        found = [split for form in forms if (split := self._split(form))]
         named = [split for split in found if not self._hides_a_divisor(split[0])]
         for numerator, multiplier in dict.fromkeys([*named[:1], *found[-1:]]):
             plainest = self._plainest(numerator, rules)
             if self._kit.sight.size(plainest) > _LONGEST:
                 continue
             self._scope.structure.study(self._kit.speller.term(plainest) >= 0)
-            sign = next(self._proofs(plainest, strict), None)
+            sign = self._first_proof(plainest, strict)
             if sign and (multiplier.predicate == DEFINITE or not strict):
                 yield Fraction(numerator, sign, multiplier)
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from fisym.logic.kernel.alphabet import spelling
 from fisym.logic.kernel.polynomials import Poly, TooLarge
-from fisym.logic.terms.dimensions import OMEGA
+from fisym.logic.terms.dimensions import OMEGA, ONE
 from fisym.present.explanation.moves import Ground, Move, Mover, Rule
 from fisym.present.explanation.plans import width_cost
 from fisym.present.explanation.reasons import law_of
@@ -226,7 +226,23 @@ class Router:
                     poly = reached
                     break
             else:
-                return
+                if not (last := self._under_scalar_inverses(poly, rules)):
+                    return
+                yield last
+                poly = last[1]
+
+    def _under_scalar_inverses(self, poly: Poly, rules: Sequence[Rule]) -> tuple[Move, Poly] | None:
+        """At last, write out the names of 1 × 1 matrices that are divisors or under roots."""
+        names = [
+            r for r in rules if r.is_plain and r.ground.kind == "define" and r.replacement.shape == (ONE, ONE)
+        ]
+        group = self._outermost(self._bearing(poly, names))
+        reached = self._sight.tidy(self._mover.everywhere(poly, self._mover.mirrored(*group), thorough=True))
+        return (
+            (Move(tuple(group)), reached)
+            if reached != poly and self._sight.size(reached) <= _LONGEST
+            else None
+        )
 
     def _cancelling(self, poly: Poly, rules: Sequence[Rule]) -> Iterator[Rule]:
         """Put a name for its body, where it then meets its inverse."""

@@ -28,6 +28,8 @@ from fisym.prover.prover import Prover
 from fisym.prover.scope import Scope
 
 _PRIME = 2**61 - 1
+_EXPONENTS = {"inverse": -1, "root": (_PRIME + 1) // 4}
+"""Modulo the prime, the second gives the root of a square, and takes products and quotients apart."""
 _SIGN_STEPS = 6_000
 
 
@@ -262,8 +264,10 @@ class Sight:
             return identity(own.shape[0])
         if letter.kind == "inverse":
             return self._tidy_inverse(character, letter.arguments[0])
-        if letter.kind == "root" and letter.shape and (square := _plain_word(letter.arguments[0])):
-            self._note_root(character, square)
+        if letter.kind == "diagonal" and letter.shape == (ONE, ONE):
+            return letter.arguments[0]
+        if letter.kind == "root" and letter.shape:
+            self._note_root(character, letter.arguments[0])
         if (
             letter.kind == "root"
             and not letter.shape
@@ -365,26 +369,27 @@ class Sight:
     def _note_inverse(self, inverse: str, word: str) -> None:
         self._contractions.setdefault(inverse, {}).update({word + inverse: "", inverse + word: ""})
 
-    def _note_root(self, root: str, square: str) -> None:
-        self._contractions[root] = {root + root: square}
-        if self.plainly(self._algebra.word(square), INJECTIVE):
-            half, whole = (spelling(self._alphabet.inverse(self._algebra.word(w))) for w in (root, square))
+    def _note_root(self, root: str, matrix: Poly) -> None:
+        square = _plain_word(matrix)
+        self._contractions[root] = {root + root: square} if square else {}
+        if not matrix.is_wordless and self.plainly(matrix, INJECTIVE):
+            half, whole = (spelling(self._alphabet.inverse(m)) for m in (self._algebra.word(root), matrix))
             self._contractions[root] |= {root + whole: half, whole + root: half}
-            self._contractions.setdefault(half, {}).update(
-                {half + half: whole, half + square: root, square + half: root}
-            )
-            for inverse, word in ((half, root), (whole, square)):
-                self._note_inverse(inverse, word)
+            self._contractions.setdefault(half, {})[half + half] = whole
+            self._note_inverse(half, root)
+            if square:
+                self._contractions[half] |= {half + square: root, square + half: root}
+                self._note_inverse(whole, square)
 
     def _lone(self, poly: Poly) -> str:
         return spelling(poly) if self._algebra.lone_letter(poly) else ""
 
     def _value_of(self, character: str) -> int:
         letter = self._letters[character]
-        if letter.kind == "inverse":
+        if letter.kind in _EXPONENTS:
             with suppress(ValueError):
                 ((_, value),) = self.fingerprint(letter.arguments[0])
-                return pow(value, -1, _PRIME)
+                return pow(value, _EXPONENTS[letter.kind], _PRIME)
         return pow(3, ord(character) ** 7, _PRIME)
 
 

@@ -8,6 +8,7 @@ from fisym.errors import InputError
 from fisym.logic.kernel.polynomials import Poly, Rejected
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, NONZERO, SEMIDEFINITE, ZERO
+from fisym.logic.operators.diagonal import Diagonal
 from fisym.logic.terms import nodes
 from fisym.logic.terms.dimensions import OMEGA, ONE
 from fisym.logic.terms.nodes import Term
@@ -89,6 +90,8 @@ class Statements:
             if isinstance(term, nodes.Trace) and operands[0].size == (ONE, ONE):
                 form = nodes.as_scalar(operands[0])
                 return min(form, self._speller.term(self._speller.poly(form)), key=length)
+            if isinstance(term, Diagonal) and operands[0].size == (ONE, ONE):
+                return operands[0]
             if isinstance(term, nodes.Transpose):
                 return self._speller.transposed(operands[0])
             return product(operands) if isinstance(term, nodes.Product) else with_operands(term, operands)

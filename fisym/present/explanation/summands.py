@@ -117,9 +117,17 @@ class Splitter:
 
         def scaled(part: Summand) -> tuple[Fact, Term, Term, Term]:
             whole = algebra.scale(part.fact, other) if is_factor_split else algebra.scale(other, part.fact)
-            return whole, *_sides(part, lambda side: product([multiplier, side]), self._zero(fact))
+            return whole, *_sides(part, lambda side: self._times(multiplier, side), self._zero(fact))
 
         return inner, scaled, (other,)
+
+    def _times(self, multiplier: Term, side: Term) -> Term:
+        """A divisor that the side has as a factor is cancelled."""
+        whole = product([multiplier, side])
+        short = self._speller.term(self._speller.tidy(whole))
+        return (
+            short if length(short) < length(side) and len(summands(short)) <= len(summands(side)) else whole
+        )
 
     def form(self, fact: Fact) -> Term:
         """The polynomial of a sign, written so as to show it."""

@@ -101,12 +101,17 @@ def _by_cauchy_schwarz(prover: Prover, form: _Form, partner: Poly) -> Bound | No
         _value(prover, partner, inverse, back),
         algebra.alphabet.trace(algebra.transpose(frame) @ partner),
     )
-    if weight.poly.constant == 1:
-        derive = partial(algebra.law, "cauchy-schwarz", algebra.weak(middle), B=inverse @ partner)
+    values = {"P": middle.poly, "A": frame}
+    if weight.poly.constant != 1:
+        derive = partial(
+            algebra.law, "cauchy-schwarz-two-sided", middle, weight, S=weight.poly, B=partner, **values
+        )
+    elif middle.poly == algebra.alphabet.inverse(inverse) and (plain := prover.sign(inverse, True, 0)):
+        derive = partial(algebra.law, "cauchy-schwarz-dual", plain, P=inverse, A=partner, B=frame)
     else:
-        derive = partial(algebra.law, "cauchy-schwarz-two-sided", middle, weight, S=weight.poly, B=partner)
+        derive = partial(algebra.law, "cauchy-schwarz", algebra.weak(middle), B=inverse @ partner, **values)
     gap = _value(prover, frame, middle.poly, weight.poly) @ divisor - cross @ cross
-    return Bound(multiple, divisor, gap, partial(derive, P=middle.poly, A=frame))
+    return Bound(multiple, divisor, gap, derive)
 
 
 def _by_schur(prover: Prover, form: _Form) -> Iterator[Bound]:

@@ -62,6 +62,17 @@ def diag_of_scaled() -> Grounds:
 
 @lemma(
     "a diagonal factor comes out of diag",
+    *(diagonal(Q), equal(diag(Q @ P @ Q), Q @ diag(P) @ Q)),
+    on=[diag(Q @ P @ Q)],
+    use="shortcut",
+    proper=[P, Q],
+)
+def diag_of_rescaled() -> Grounds:
+    return []
+
+
+@lemma(
+    "a diagonal factor comes out of diag",
     *(diagonal(Q), invertible(Q), invertible(P), equal(diag(inv(Q @ P @ Q)), inv(Q) @ diag(inv(P)) @ inv(Q))),
     on=[diag(inv(Q @ P @ Q))],
     proper=[P, Q],
@@ -139,6 +150,16 @@ def trace_with_hollow() -> Grounds:
 )
 def total_of_diagonal() -> Grounds:
     return [trace_with_diagonal(P=_ONES @ _ONES.T, Q=Q), diag_of_ones.at({})]
+
+
+@lemma(
+    "the trace sums the diagonal",
+    equal(tr(_ONES.T @ diag(P) @ _ONES), tr(P)),
+    on=[tr(_ONES.T @ diag(P) @ _ONES)],
+    use="shortcut",
+)
+def total_of_its_diagonal() -> Grounds:
+    return total_of_diagonal(Q=diag(P))
 
 
 @lemma("Cauchy–Schwarz", P >= 0, tr(_ONES.T @ P @ _ONES) <= size(n) * tr(P), on=[tr(_ONES.T @ P @ _ONES)])

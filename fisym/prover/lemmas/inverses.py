@@ -304,3 +304,27 @@ def jacobi() -> Grounds:
         .eq(det(I(r) + N.T @ rest), by=law("sylvester", A=rest, D=N.T))
         .eq(det(N.T @ P @ N))
     )
+
+
+_LEMMA, _ROW = "the matrix determinant lemma", Matrix("y", 1, n)
+
+
+@lemma(
+    _LEMMA,
+    *(invertible(P), equal(det(P + v @ _ROW), det(P) * (1 + tr(_ROW @ inv(P) @ v)))),
+    on=[det(P + v @ _ROW)],
+    use="shortcut",
+)
+def det_of_rank_one_update() -> Grounds:
+    return []
+
+
+@lemma(
+    _LEMMA,
+    *(invertible(P), equal(det(P + A @ D), det(P) * det(I(k) + D @ inv(P) @ A))),
+    on=[det(P + A @ D)],
+    use="shortcut",
+    proper=[A, D, P, k],
+)
+def det_of_update() -> Grounds:
+    return []

@@ -219,6 +219,7 @@ def spiked() -> Grounds:
 @lemma(
     "a weighted mean of definite matrices",
     *(P > 0, Q > 0, a >= 0, b >= 0, a + b > 0, a * P + b * Q > 0),
+    use="last",
     proper=[a, b],
 )
 def weighted_mean_strict() -> Grounds:

@@ -6,7 +6,7 @@ from fisym.logic.terms.schema import A, B, C, D, P, Q, c, k, n, q, r
 from fisym.logic.terms.vocabulary import I, Z, det, inv, pinv, rank, size, sqrt, tr
 from fisym.prover.derivations import Grounds, calc, cases, show
 from fisym.prover.lemmas.pseudoinverses import pinv_left_inverse, range_order
-from fisym.prover.textbook import law, lemma
+from fisym.prover.textbook import law, lemma, matched
 
 H, L = Matrix("H", n, r), Matrix("L", q, n)
 _BOUNDS = "a rank is at most the number of rows, and of columns"
@@ -29,6 +29,9 @@ def rank_by_inner_inverse() -> Grounds:
 @lemma("the rank of an idempotent is its trace", equal(P @ P, P), equal(rank(P), tr(P)))
 def rank_idempotent() -> Grounds:
     return rank_by_inner_inverse(A=P, D=I(n))
+
+
+matched(__name__, rank_idempotent, on=[pinv(P)], use="shortcut", backwards=False)
 
 
 @lemma("equal matrices have equal ranks", equal(A, B), equal(rank(A), rank(B)), backwards=False)

@@ -49,9 +49,9 @@ def by_solving_the_hypotheses(prover: Prover, goal: Goal) -> Fact | None:
     """Once they are divided by all that has an inverse, it or a square of it rewrites to a plain product."""
     flip, matrix = prover.algebra.transpose, goal.poly
     prover.equations.notice(matrix)
-    for rank in prover.ranks.all_known():
-        gram = prover.ranks.injective(flip(rank.poly) @ rank.poly, 0)
-        if invertible := rank if is_square(rank.poly) else gram:
+    for known in prover.ranks.all_known():
+        gram = prover.ranks.injective(flip(known.poly) @ known.poly, 0)
+        if invertible := known if is_square(known.poly) else gram:
             prover.equations.invert(invertible)
     if rank := prover.ranks.injective(prover.settled(matrix), 0):
         return prover.transport(rank, matrix)
