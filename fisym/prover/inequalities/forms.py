@@ -101,15 +101,13 @@ def _by_cauchy_schwarz(prover: Prover, form: _Form, partner: Poly) -> Bound | No
         _value(prover, partner, inverse, back),
         algebra.alphabet.trace(algebra.transpose(frame) @ partner),
     )
-    values = {"P": middle.poly, "A": frame}
+    law = partial(algebra.law, P=middle.poly, A=frame)
     if weight.poly.constant != 1:
-        derive = partial(
-            algebra.law, "cauchy-schwarz-two-sided", middle, weight, S=weight.poly, B=partner, **values
-        )
+        derive = partial(law, "cauchy-schwarz-two-sided", middle, weight, S=weight.poly, B=partner)
     elif middle.poly == algebra.alphabet.inverse(inverse) and (plain := prover.sign(inverse, True, 0)):
         derive = partial(algebra.law, "cauchy-schwarz-dual", plain, P=inverse, A=partner, B=frame)
     else:
-        derive = partial(algebra.law, "cauchy-schwarz", algebra.weak(middle), B=inverse @ partner, **values)
+        derive = partial(law, "cauchy-schwarz", algebra.weak(middle), B=inverse @ partner)
     gap = _value(prover, frame, middle.poly, weight.poly) @ divisor - cross @ cross
     return Bound(multiple, divisor, gap, derive)
 

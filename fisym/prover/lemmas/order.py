@@ -1,8 +1,8 @@
 """The order of symmetric matrices: inverses, Schur complements, and the inequalities of least squares."""
 
 from fisym.logic.terms.relations import equal, full_column_rank, invertible
-from fisym.logic.terms.schema import A, B, D, P, Q, S, a, b, c, k, n, v
-from fisym.logic.terms.vocabulary import I, Z, block, inv, size, sqrt, tr
+from fisym.logic.terms.schema import A, B, D, P, Q, S, a, b, c, k, n
+from fisym.logic.terms.vocabulary import I, Z, block, inv, ones, size, sqrt, tr
 from fisym.prover.derivations import Grounds, calc, cases, show
 from fisym.prover.textbook import law, lemma, matched
 
@@ -192,28 +192,27 @@ def columns_within_rows() -> Grounds:
     return calc(size(n) - size(k)).eq(tr(residual.T @ residual)).ge(0)
 
 
-_SPIKED, _ALONG = a * I(n) + b * v @ v.T, a + b * tr(v.T @ v)
-_SPIKE = "aI + b·vv' has the eigenvalues a and a + b·v'v"
+_EXCHANGEABLE, _ALONG = a * I(n) + b * ones(n) @ ones(n).T, a + b * size(n)
+_TWO_EIGENVALUES = "aI + b11' has the eigenvalues a and a + nb"
+_MEAN = ones(n) @ ones(n).T / size(n)
 
 
-@lemma(_SPIKE, v.T @ v > 0, a > 0, _ALONG > 0, _SPIKED > 0)
-def spiked_strict() -> Grounds:
-    along = v @ v.T / tr(v.T @ v)
-    across = I(n) - along
-    inverse = across / a + along / _ALONG
+@lemma(_TWO_EIGENVALUES, a >= 0, _ALONG >= 0, _EXCHANGEABLE >= 0)
+def exchangeable_sign() -> Grounds:
+    centring = I(n) - _MEAN
+    return calc(_EXCHANGEABLE).eq(a * centring.T @ centring + _ALONG * _MEAN.T @ _MEAN).ge(0)
+
+
+@lemma(_TWO_EIGENVALUES, a > 0, _ALONG > 0, _EXCHANGEABLE > 0)
+def exchangeable_strict() -> Grounds:
+    inverse = (I(n) - _MEAN) / a + _MEAN / _ALONG
+    undone = [show(I(n) > 0), show(equal(inverse @ _EXCHANGEABLE, I(n)))]
     return [
-        calc(_SPIKED).eq(a * across.T @ across + _ALONG * along.T @ along).ge(0),
-        show(invertible(inverse @ _SPIKED), by=[show(I(n) > 0), show(equal(inverse @ _SPIKED, I(n)))]),
-        law("rank-factor", A=inverse, C=_SPIKED),
-        law("strict", P=_SPIKED),
+        exchangeable_sign(a=a, b=b),
+        show(invertible(inverse @ _EXCHANGEABLE), by=undone),
+        law("rank-factor", A=inverse, C=_EXCHANGEABLE),
+        law("strict", P=_EXCHANGEABLE),
     ]
-
-
-@lemma(_SPIKE, v.T @ v > 0, a >= 0, _ALONG >= 0, _SPIKED >= 0)
-def spiked() -> Grounds:
-    along = v @ v.T / tr(v.T @ v)
-    across = I(n) - along
-    return calc(_SPIKED).eq(a * across.T @ across + _ALONG * along.T @ along).ge(0)
 
 
 @lemma(
