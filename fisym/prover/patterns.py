@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import combinations
 
+from fisym.logic.kernel.alphabet import spelling
 from fisym.logic.kernel.polynomials import Poly, Rejected, identity, number
 from fisym.logic.kernel.translation import INJECTIVE, PREDICATES, Translation
 from fisym.logic.operators.inverse import Inverse
@@ -126,13 +127,31 @@ class Patterns:
             choices: list[Sequence[Poly]] = [letter.arguments]
         else:
             # A block matrix or a linear operator is multiplied out, and has to be put together again.
-            choices = [self._structure.operands(poly, type(pattern)), *self._gathered(pattern, poly)]
+            written = self._structure.operands(poly, type(pattern)) or self._cells(pattern, poly)
+            choices = [written, *self._gathered(pattern, poly)]
         for operands in choices:
             for arguments in (
                 self._equivalent(pattern, operands) if len(operands) == len(pattern.operands) else ()
             ):
                 for bound in self.match_all(pattern.operands, arguments, binding):
                     yield replace(bound, letters=(*bound.letters, (pattern, poly))) if is_letter else bound
+
+    def _cells(self, pattern: Term, poly: Poly) -> list[Poly]:
+        """Those of a product that multiplies out to a block matrix, as [X, Y]'[X, Y] does."""
+        algebra, flip = self._algebra, self._algebra.transpose
+        heights, widths = algebra.partition_of(poly), algebra.partition_of(flip(poly))
+        if type(pattern) is not nodes.Block or (len(heights), len(widths)) != (
+            len(pattern.heights),
+            len(pattern.widths),
+        ):
+            return []
+        cells = []
+        for row in algebra.alphabet.slots(heights):
+            for column in algebra.alphabet.slots(widths):
+                ends = spelling(row), spelling(flip(column))
+                terms = {(w[1:-1], s): c for (w, s), c in poly.terms.items() if (w[:1], w[-1:]) == ends}
+                cells.append(Poly(terms, (row.shape[1], column.shape[1])))
+        return cells if sum(len(cell.terms) for cell in cells) == len(poly.terms) else []
 
     def _equivalent(self, pattern: Term, arguments: Sequence[Poly]) -> list[Sequence[Poly]]:
         """Arguments at which the operator has the same value."""

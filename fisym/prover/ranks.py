@@ -46,6 +46,7 @@ class Ranks:
                 ways = (
                     self._constant,
                     self._letter,
+                    self._transposed_name,
                     self._factored,
                     self._definite,
                     self._stated,
@@ -214,6 +215,21 @@ class Ranks:
         sign = self._prover.scope.existence(SEMIDEFINITE, argument)
         square = sign and workspace.rewrite(inner, algebra.law("root-square", sign, P=argument))
         return square and algebra.law("rank-factor", square, A=poly, C=poly)
+
+    def _transposed_name(self, poly: Poly) -> Fact | None:
+        algebra, flip = self._algebra, self._algebra.transpose
+        letter = algebra.lone_letter(poly)
+        name = algebra.lone_letter(letter.arguments[0]) if letter and letter.kind == "transpose" else None
+        if not (
+            name
+            and name.kind == "named"
+            and (definition := self._prover.signs.definition(spelling(flip(poly))))
+        ):
+            return None
+        inner = self.injective(flip(name.arguments[0]), 0)
+        return inner and algebra.workspace.rewrite(
+            inner, algebra.law("transpose", definition, A=definition.poly)
+        )
 
     def _factored(self, poly: Poly) -> Fact | None:
         for scalars, matrices in self._prover.structure.factorings(poly):

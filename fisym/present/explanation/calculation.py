@@ -10,6 +10,8 @@ from typing import NamedTuple
 from fisym.errors import InputError
 from fisym.logic.kernel.polynomials import Monomial, Poly
 from fisym.logic.operators.gradient import Gradient
+from fisym.logic.operators.inverse import Inverse
+from fisym.logic.operators.root import Root
 from fisym.logic.terms import nodes
 from fisym.logic.terms.dimensions import OMEGA
 from fisym.logic.terms.nodes import Term, as_scalar
@@ -227,8 +229,10 @@ class Calculator:
         """Replaces at all the places, or at those which lead to the target."""
         sites: list[_Site] = []
         self._rebuilt(term, (), replacements, (), sites)
-        sizes = [len(sites), *range(1, len(sites))] if sites else []
-        for chosen in islice(chain.from_iterable(combinations(sites, size) for size in sizes), _MOST_CHOICES):
+        # Σ⁻¹ stays where that comes to the same.
+        outer = [site for site in sites if not _is_inverted_name(term, site)]
+        some = chain.from_iterable(combinations(sites, size) for size in range(1, len(sites)))
+        for chosen in islice(filter(None, chain([outer, sites], some)), _MOST_CHOICES):
             with suppress(InputError):
                 result = self._rebuilt(term, (), replacements, chosen, [])
                 if result.size == term.size and self._speller.fingerprint(result) == target:
@@ -276,6 +280,15 @@ class Calculator:
     def _match(self, term: Term, replacements: Mapping[Monomial, Term]) -> Term | None:
         terms = self._speller.tidy(term).terms
         return replacements.get(next(iter(terms))) if list(terms.values()) == [1] else None
+
+
+def _is_inverted_name(term: Term, site: _Site) -> bool:
+    """Whether the site is a name that is the whole argument of an inverse or a root."""
+    for place in site[:-1]:
+        if place >= len(term.operands):
+            return False
+        term = term.operands[place]
+    return type(term) in (Inverse, Root) and site[-1:] == (0,) and type(term.operands[0]) is nodes.Named
 
 
 def _shows_a_bound(half: Sequence[Stop]) -> bool:

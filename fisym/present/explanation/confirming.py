@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 
-from fisym.logic.kernel.polynomials import Poly, Rejected
+from fisym.logic.kernel.polynomials import Poly, Rejected, identity
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, SEMIDEFINITE, ZERO, Judgement
 from fisym.logic.operators.table import OPERATORS
+from fisym.logic.terms.dimensions import ONE
 from fisym.logic.terms.relations import Relation
 from fisym.present.explanation.plans import Link, Plan
 from fisym.present.explanation.reasons import INVERSE_OF_PRODUCT, law_of
@@ -120,6 +121,15 @@ class Confirmer:
                 seen.append(character)
             if letter.kind == "root" and not letter.shape:
                 self._split_root(prover, own)
+            if letter.kind == "inverse" and letter.shape and letter.arguments[0].is_wordless:
+                self._invert_multiple(prover, own, Poly(letter.arguments[0].terms, (ONE, ONE)))
+
+    def _invert_multiple(self, prover: Prover, inverse: Poly, factor: Poly) -> None:
+        """(cI)⁻¹ is I/c."""
+        if rank := self._sight.plainly(factor, INJECTIVE):
+            quotient = identity(inverse.shape[0]).scaled(prover.equations.invert(rank))
+            if same := Prover(prover.scope, []).zero(inverse - quotient):
+                prover.learn(same)
 
     def _invert_factors(self, prover: Prover, polys: Sequence[Poly]) -> None:
         """The factors' own inverses may have cancelled, so that neither side of the line shows them."""

@@ -56,8 +56,12 @@ class Equations:
             yield partial(self.routed, start, end, certificate, prepare=prepare, looks_ahead=True)
         if len(self._citer.open) == 1 and any(used.rule == "define" for used in below([fact])):
             yield partial(self._without_definitions, start, end, fact)
+
+    def as_searched(self, relation: Relation, fact: Fact) -> Iterator[Telling]:
+        """With the search's own equations, which is seldom short and takes long to write."""
+        start, end = sides_of(relation)
         if not self._kit.is_huge and is_derived(fact):
-            yield partial(self.routed, start, end, certificate, with_derived=True)
+            yield partial(self.routed, start, end, [fact], with_derived=True)
             yield partial(self.as_certified, start, end, [fact])
 
     def _without_definitions(self, start: Term, end: Term, fact: Fact) -> list[Link] | None:
@@ -148,7 +152,8 @@ class Equations:
         rules = self.rules_for(polys, [fact for link in stretch for fact in link.facts], False, False, steps)
         route = kit.router.route(polys[0], polys[-1], rules, _BRIDGE_WORK)
         bridge = self._along(terms[0], terms[-1], route) if route else []
-        return [*links[:start], *bridge, *links[stop:]] if 0 < len(bridge) <= len(stretch) else None
+        most = len(stretch) - all(link.is_natural for link in stretch)
+        return [*links[:start], *bridge, *links[stop:]] if 0 < len(bridge) <= most else None
 
     def rules_for(
         self,
@@ -252,7 +257,11 @@ class Equations:
         definition = self._kit.grounds.written[rule.ground]
         body = self._kit.speller.tidy(definition.operands[1])
         shown = (self._kit.speller.tidy(part) for side in sides for part in reasons.outside_names(side))
-        if len(body.terms) == 1 or body in shown or type(definition.operands[1]) is Block:
+        is_gone = any(definition.operands[0] not in reasons.outside_names(side) for side in sides)
+        is_written_out = type(definition.operands[1]) is Block or (
+            is_gone and definition.operands[1].is_random
+        )
+        if len(body.terms) == 1 or body in shown or is_written_out:
             return []
         replaced = rule.replaced
         solved = equal(self._kit.speller.term(replaced), self._kit.speller.term(rule.replacement))

@@ -10,12 +10,13 @@ from fisym.logic.kernel.alphabet import spelling
 from fisym.logic.kernel.polynomials import Poly
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, ZERO
-from fisym.logic.terms.dimensions import OMEGA
+from fisym.logic.terms.dimensions import OMEGA, ONE
 from fisym.logic.terms.nodes import Coordinate
 from fisym.logic.terms.relations import Property, Relation
 from fisym.present.explanation.apart import taken_apart
 from fisym.present.explanation.evidence import Evidence
 from fisym.present.explanation.moves import Ground, Move, Mover, Rule
+from fisym.present.explanation.plans import cases_of
 from fisym.present.explanation.reasons import below, is_derived, is_inverse_law, law_of
 from fisym.present.explanation.routes import Route, Router
 from fisym.present.explanation.sight import Sight
@@ -26,6 +27,7 @@ from fisym.prover.budget import Exhausted
 from fisym.prover.patterns import Binding
 from fisym.prover.prover import Prover
 from fisym.prover.scope import Scope
+from fisym.prover.unfolding import unfolded
 
 _MATCHING_STEPS = 60_000
 # In lines.
@@ -58,6 +60,7 @@ class Grounds:
         self._inverse_laws = cache(self._laws_of_inverse)
         self._pieces = cache(self._rules_for_pieces)
         self._at_names = cache(self._instance_at_names)
+        self._swaps = cache(self._rules_to_swap)
         self._rewritten = cache(self._rewritten_definition)
 
     def rules(
@@ -100,16 +103,25 @@ class Grounds:
             *derived,
             *self._solved(letters),
             *self._entries(letters),
+            *self._commutations(letters),
             *self._covariances(letters, rules),
         ]
 
     def _named_ranks(self) -> Iterator[Fact]:
-        """A lemma may need the inverse of a name's body, where the claim has that of the name."""
-        for fact in self._scope.assumed.values():
-            letter = self._algebra.lone_letter(fact.poly) if fact.predicate in (INJECTIVE, DEFINITE) else None
+        """A lemma may need the inverse of a matrix with its names written out."""
+        scope, unfolder = self._scope, Prover(self._scope, [], unfolding=True)
+        scope.budget.allow(_MATCHING_STEPS)
+        for fact in dict.fromkeys([*scope.assumed.values(), *scope.established.values()]):
+            if fact.predicate not in (INJECTIVE, DEFINITE) or cases_of(scope, [fact]):
+                continue
+            letter = self._algebra.lone_letter(fact.poly)
             if letter and letter.kind == "named":
-                definition = self._algebra.negated(self._algebra.define(spelling(fact.poly)))
-                yield self._scope.workspace.rewrite(fact, definition)
+                yield scope.workspace.rewrite(
+                    fact, self._algebra.negated(self._algebra.define(spelling(fact.poly)))
+                )
+            elif not letter and (spelled := unfolded(self._algebra, fact.poly)) != fact.poly:
+                with suppress(Exhausted):
+                    yield from filter(None, [unfolder.transport(fact, spelled, effort=0)])
 
     def _instances(self, polys: Sequence[Poly]) -> list[Fact]:
         """Of the lemmas that these terms suggest, whether or not the search needed them."""
@@ -248,6 +260,25 @@ class Grounds:
             if fact.rule == "assume" and "diagonal" in kinds and fact.poly.shape == (index.shape[0],) * 2:
                 entry = self._sight.tidy(algebra.transpose(index) @ fact.poly @ index)
                 yield from self._mover.rules(Ground(entry, (fact,)), split_by_sign(entry)[0])
+
+    def _commutations(self, letters: Sequence[str]) -> Iterator[Rule]:
+        """A diagonal matrix passes another, on its way to its own inverse."""
+        algebra, shape = self._algebra, self._algebra.alphabet.shape
+        inverted = [algebra.letters[c].arguments[0] for c in letters if self._kind(c) == "inverse"]
+        matrices = [algebra.word(c) for c in letters if algebra.letters[c].shape and shape(c) != (ONE, ONE)]
+        for first in filter(None, [self._sight.plainly(m, "diagonal") for m in inverted if m in matrices]):
+            others = [
+                m
+                for m in matrices
+                if m.shape == first.poly.shape
+                and not self._sight.letters_in(m) >= self._sight.letters_in(first.poly)
+            ]
+            for second in filter(None, [self._sight.plainly(m, "diagonal") for m in others]):
+                yield from self._swaps(first, second)
+
+    def _rules_to_swap(self, first: Fact, second: Fact) -> list[Rule]:
+        fact = self._algebra.law("diagonal-commute", first, second, P=first.poly, Q=second.poly)
+        return list(self._mover.rules(Ground(self._sight.tidy(fact.poly), (fact,)), None))
 
     def _skew(self, definition: Rule) -> list[Rule]:
         """K' = −K, where the body shows it."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from typing import TypeGuard
 
 from fisym.errors import InputError
 from fisym.logic.kernel.polynomials import Rejected
@@ -38,7 +39,8 @@ _SHORT_ENOUGH = 4.5
 
 _WORTH_A_SEARCH = 6
 """In lines. An inequality that takes more is searched for again."""
-_FAR_TOO_LONG = 16
+_TOO_LONG, _FAR_TOO_LONG = 10, 16
+"""In lines. Past these, the ways that take long to write are tried."""
 _LONGEST_STRETCH = 8
 """In lines. The number of stretches grows with the square of this."""
 _STEPS, _SHARE = 1_200_000, 2 / 3
@@ -57,6 +59,10 @@ def narrated(
 
 def _in_one_line(scope: Scope, relation: Relation, fact: Fact) -> Plan:
     return Plan(relation, [Link(relation, in_one_go(scope, fact), [fact])], cases_of(scope, [fact]), fact)
+
+
+def _is_inequality(relation: Relation, fact: Fact) -> TypeGuard[Comparison]:
+    return fact.predicate in (SEMIDEFINITE, DEFINITE) and isinstance(relation, Comparison)
 
 
 def _beyond_covariances(plan: Plan) -> float:
@@ -93,23 +99,21 @@ class Narrator:
 
     def _plan(self, relation: Relation, fact: Fact) -> Plan:
         best = self._shortest(relation, fact, self._tellings(relation, fact), _SHORT_ENOUGH)
-        if (
-            self._citer.open
-            and isinstance(relation, Comparison)
-            and fact.predicate in (SEMIDEFINITE, DEFINITE)
-        ):
-            # Told badly, a step would rule out a proof that is good.
+        if fact.predicate == ZERO and isinstance(relation, Comparison | Property):
             best = self._shortest(
-                relation, fact, self._inequalities.as_fractions(relation, fact), _FAR_TOO_LONG, best
+                relation, fact, self._equations.as_searched(relation, fact), _TOO_LONG, best
             )
+        elif self._citer.open and _is_inequality(relation, fact):
+            # Told badly, a step would rule out a proof that is good.
+            fractions = self._inequalities.as_fractions(relation, fact)
+            best = self._shortest(relation, fact, fractions, _FAR_TOO_LONG, best)
         return best or _in_one_line(self._kit.scope, relation, fact)
 
     def _improve(self, plan: Plan, seen: set[Plan]) -> None:
         """Puts a plainer proof in the place of each long inequality's, from the claim down to its steps."""
         seen.add(plan)
         relation, fact = plan.statement, plan.fact
-        is_sign = fact is not None and fact.predicate in (SEMIDEFINITE, DEFINITE)
-        if fact and is_sign and isinstance(relation, Comparison) and not plan.assuming:
+        if fact and _is_inequality(relation, fact) and not plan.assuming:
             others = self._inequalities.other_ways(relation, fact)
             plan.links = (self._shortest(relation, fact, others, _WORTH_A_SEARCH, plan) or plan).links
         if fact and not plan.assuming:
@@ -164,7 +168,7 @@ class Narrator:
             return
         if fact.predicate == ZERO and isinstance(relation, Comparison | Property):
             yield from self._equations.tellings(relation, fact)
-        if fact.predicate in (SEMIDEFINITE, DEFINITE) and isinstance(relation, Comparison):
+        if _is_inequality(relation, fact):
             tellings: list[Telling] = []
             with suppress(*_UNTOLD):
                 tellings += self._inequalities.tellings(relation, fact)

@@ -264,7 +264,7 @@ class Sight:
             return identity(own.shape[0])
         if letter.kind == "inverse":
             return self._tidy_inverse(character, letter.arguments[0])
-        if letter.kind == "diagonal" and letter.shape == (ONE, ONE):
+        if letter.kind == "diagonal" and own.shape == (ONE, ONE):
             return letter.arguments[0]
         if letter.kind == "root" and letter.shape:
             self._note_root(character, letter.arguments[0])

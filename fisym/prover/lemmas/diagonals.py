@@ -62,7 +62,7 @@ def diag_of_scaled() -> Grounds:
 
 @lemma(
     "a diagonal factor comes out of diag",
-    *(diagonal(Q), equal(diag(Q @ P @ Q), Q @ diag(P) @ Q)),
+    *(diagonal(Q), equal(diag(Q @ P @ Q), Q @ Q @ diag(P))),
     on=[diag(Q @ P @ Q)],
     use="shortcut",
     proper=[P, Q],

@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 from fisym.logic.kernel.polynomials import Poly
 from fisym.logic.kernel.theorems import Fact
-from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE
+from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE, ZERO
 from fisym.logic.operators.table import OPERATORS
 from fisym.prover.algebra import monomials, scalar, split_by_sign
 from fisym.prover.prover import Prover
@@ -53,8 +53,8 @@ def by_a_commuting_factor(prover: Prover, goal: Goal) -> None:
                 law, gap = "root-of-quotient", first @ second - multiple @ multiple
             commutes = equations.vanishing(multiple @ first - first @ multiple)
             # The rules about the roots would only distract completion.
-            inner = prover.afresh() if commutes and prover.is_new(law, gap) else None
-            if commutes and inner and not inner.settled(gap).terms and (same := inner.zero(gap)):
+            is_likely = commutes and prover.is_new(law, gap) and prover.may_hold((ZERO, (gap,)))
+            if commutes and is_likely and (same := prover.afresh().zero(gap, 1)):
                 prover.learn(algebra.law(law, *signs, factor, commutes, same, Q=multiple, P=second, R=first))
                 return
 
