@@ -56,12 +56,8 @@ class Equations:
             yield partial(self.routed, start, end, certificate, prepare=prepare, looks_ahead=True)
         if len(self._citer.open) == 1 and any(used.rule == "define" for used in below([fact])):
             yield partial(self._without_definitions, start, end, fact)
-
-    def as_searched(self, relation: Relation, fact: Fact) -> Iterator[Telling]:
-        """With the search's own equations, which is seldom short and takes long to write."""
-        start, end = sides_of(relation)
         if not self._kit.is_huge and is_derived(fact):
-            yield partial(self.routed, start, end, [fact], with_derived=True)
+            yield partial(self.routed, start, end, certificate, with_derived=True)
             yield partial(self.as_certified, start, end, [fact])
 
     def _without_definitions(self, start: Term, end: Term, fact: Fact) -> list[Link] | None:

@@ -115,7 +115,7 @@ class Grounds:
             if fact.predicate not in (INJECTIVE, DEFINITE) or cases_of(scope, [fact]):
                 continue
             letter = self._algebra.lone_letter(fact.poly)
-            if letter and letter.kind == "named":
+            if letter and letter.kind == "named" and fact.rule == "assume":
                 yield scope.workspace.rewrite(
                     fact, self._algebra.negated(self._algebra.define(spelling(fact.poly)))
                 )

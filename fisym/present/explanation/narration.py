@@ -39,8 +39,7 @@ _SHORT_ENOUGH = 4.5
 
 _WORTH_A_SEARCH = 6
 """In lines. An inequality that takes more is searched for again."""
-_TOO_LONG, _FAR_TOO_LONG = 10, 16
-"""In lines. Past these, the ways that take long to write are tried."""
+_FAR_TOO_LONG = 16
 _LONGEST_STRETCH = 8
 """In lines. The number of stretches grows with the square of this."""
 _STEPS, _SHARE = 1_200_000, 2 / 3
@@ -99,11 +98,7 @@ class Narrator:
 
     def _plan(self, relation: Relation, fact: Fact) -> Plan:
         best = self._shortest(relation, fact, self._tellings(relation, fact), _SHORT_ENOUGH)
-        if fact.predicate == ZERO and isinstance(relation, Comparison | Property):
-            best = self._shortest(
-                relation, fact, self._equations.as_searched(relation, fact), _TOO_LONG, best
-            )
-        elif self._citer.open and _is_inequality(relation, fact):
+        if self._citer.open and _is_inequality(relation, fact):
             # Told badly, a step would rule out a proof that is good.
             fractions = self._inequalities.as_fractions(relation, fact)
             best = self._shortest(relation, fact, fractions, _FAR_TOO_LONG, best)
