@@ -54,6 +54,10 @@ SAMPLES = {
     for claim in fisym.load(file)
     if claim.expect == "proved"
 }
+WITH_A_MERGED_STEP = {
+    "field-j::ma1-autocorrelation-at-most-half",
+    "field-j::partial-correlation-from-precision",
+}
 OPINION = SecondOpinion(examples=4)
 SQUARE = {"A": "n x n", "B": "n x n"}
 
@@ -123,7 +127,7 @@ def test_no_proof_of_a_sample_is_too_long(name):
     require_told(name)
     if name.startswith("field"):
         merges = any(MERGED in line.reasons for line in lines_of(proved(name)))
-        assert merges == (name == "field-j::ma1-autocorrelation-at-most-half")
+        assert merges == (name in WITH_A_MERGED_STEP)
     assert max(proof_lengths.lengths([proved(name)]).values()) <= proof_lengths.TARGETS["longest"][1]
 
 

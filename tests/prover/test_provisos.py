@@ -1,9 +1,13 @@
 """A result is under a condition only if its hypotheses do not imply it."""
 
+from pathlib import Path
+
 import pytest
 
 import fisym
 
+SAMPLES = Path(__file__).parents[1] / "cases" / "samples"
+IMPLIED = {f"{f.stem}::{c.id}": c for f in sorted(SAMPLES.glob("implied-*.toml")) for c in fisym.load(f)}
 RANDOM = dict.fromkeys(["z", "t", "e"], "random 1") | {"a": "scalar"}
 PATHS = {"B": "n x n", "S": "n x n pd", "T": "n x n psd", "y": "random n", "u": "random n"}
 SCORES = {"w": "p x 1 full-column-rank", "S": "p x p pd", "x": "random p", "v": "p x 1"}
@@ -27,6 +31,7 @@ def test_a_proviso_stands_only_where_it_is_not_implied(statement, let, needed, o
 
 
 MATRICES = {"A": "p x p", "B": "p x q", "C": "q x p", "D": "q x q", "N": "p x p", "u": "p x 1", "v": "p x 1"}
+MATRICES |= {"r": "scalar", "G": "p x p pd", "H": "p x p pd"}
 MATRICES |= {"E": "p x p symmetric", "F": "q x q symmetric", "X": "n x p", "Y": "n x q", "U": "n x p"}
 BLOCKS, SYMMETRIC = "block([[A, B], [C, D]])", "block([[E, B], [B.T, F]])"
 
@@ -59,6 +64,14 @@ BLOCKS, SYMMETRIC = "block([[A, B], [C, D]])", "block([[E, B], [B.T, F]])"
         ("Y.T*(I(n) - X*inv(X.T*X)*X.T)*Y", "full_column_rank(block([[X, Y]]))", ["full_column_rank(X)"]),
         ("U.T*U", "invertible(U.T*X)", []),
         ("X.T*Y*inv(Y.T*Y)*Y.T*X", "full_column_rank(Y.T*X)", ["full_column_rank(Y)"]),
+        ("block([[X.T*X, C.T], [C, 0]])", "full_column_rank(C.T)", ["full_column_rank(X)"]),
+        ("(1 - r)*I(p) + r*ones(p)*ones(p).T", "r < 1", ["0 <= r"]),
+        ("1 - r**2", "block([[1, r], [r, 1]]) > 0", []),
+        ("I(p) - r*N", "r < 1", ["N*N == N"]),
+        ("I(p) - inv(G)*H", "G > H", []),
+        ("E - r*I(p)", "r > eigmax(E)", []),
+        ("A", "A*A.T == G", []),
+        ("I(p) - A", "invertible(I(p) - A*A)", []),
     ],
 )
 def test_an_inverse_that_the_hypotheses_imply_needs_no_proviso(matrix, needed, others):
@@ -84,3 +97,10 @@ def test_a_divisor_that_full_rank_makes_positive_needs_no_proviso(divisor, neede
     implied, assumed = (fisym.prove("d/d == 1", FULL, {"d": divisor}, own) for own in (hypotheses, []))
     assert (implied.verdict, implied.conditions) == ("proved", ())
     assert assumed.verdict == "proved" and assumed.conditions
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name", IMPLIED)
+def test_the_literatures_implied_inverses_need_no_proviso(name):
+    (result,) = fisym.verify(IMPLIED[name], symbolic_only=True)
+    assert (result.verdict, result.conditions) == ("proved", ())
