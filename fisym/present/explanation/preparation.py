@@ -157,6 +157,8 @@ class Preparation:
     def _simplified(self, poly: Poly, rules: Sequence[Rule]) -> list[Rule]:
         """A scalar goes all the way. A matrix goes to its shortest form, if that is shorter."""
         path, distance = list(self._router.simplifications(poly, rules)), self._router.distance
+        while len(path) > 1 and _eliminates(path[-1][0]) and distance(path[-1][1]) >= distance(path[-2][1]):
+            path.pop()
         forms = [form for _, form in path if not self._sight.is_random(form)]
         if not poly.is_scalar:
             forms = [form for form in forms if self._sight.is_random(poly) or distance(form) < distance(poly)]
@@ -197,6 +199,11 @@ class Preparation:
 
     def _rules(self, ground: Ground, left: Poly) -> list[Rule]:
         return [rule for rule in self._mover.rules(ground, left) if rule.is_plain]
+
+
+def _eliminates(move: Move) -> bool:
+    """Whether it solves a hypothesis for one term, which is worth a step only where that shortens."""
+    return any(rule.ground.kind == "assume" and not rule.is_plain for rule in move.rules)
 
 
 def _step(start: Poly, path: _Path) -> Ground:

@@ -226,17 +226,32 @@ class Router:
                     poly = reached
                     break
             else:
-                if not (last := self._under_scalar_inverses(poly, rules)):
+                groups = [self._scalar_names(poly, rules), *([rule] for rule in self._eliminations(rules))]
+                if not (last := next(filter(None, (self._throughout(poly, g) for g in groups)), None)):
                     return
                 yield last
                 poly = last[1]
 
-    def _under_scalar_inverses(self, poly: Poly, rules: Sequence[Rule]) -> tuple[Move, Poly] | None:
-        """At last, write out the names of 1 × 1 matrices that are divisors or under roots."""
+    def _scalar_names(self, poly: Poly, rules: Sequence[Rule]) -> list[Rule]:
+        """The definitions of 1 × 1 matrices, which stay in divisors and under roots until the last."""
         names = [
             r for r in rules if r.is_plain and r.ground.kind == "define" and r.replacement.shape == (ONE, ONE)
         ]
-        group = self._outermost(self._bearing(poly, names))
+        return self._outermost(self._bearing(poly, names))
+
+    def _eliminations(self, rules: Sequence[Rule]) -> list[Rule]:
+        """Each hypothesis such as a + b = 1, solved for one of its variables, always the same."""
+        solved = {
+            rule.ground: rule
+            for rule in rules
+            if rule.ground.kind == "assume"
+            and len(rule.scalars) == 1
+            and not (rule.word or self._algebra.letters[rule.scalars].arguments)
+            and rule.scalars not in self._sight.letters_behind([rule.replacement])
+        }
+        return list(solved.values())
+
+    def _throughout(self, poly: Poly, group: Sequence[Rule]) -> tuple[Move, Poly] | None:
         reached = self._sight.tidy(self._mover.everywhere(poly, self._mover.mirrored(*group), thorough=True))
         return (
             (Move(tuple(group)), reached)
@@ -256,7 +271,7 @@ class Router:
     def _solving(self, poly: Poly, rules: Sequence[Rule]) -> Iterator[Rule]:
         """A hypothesis about a sum, such as Cov(t + e) = 1, solved for a term that it rids the whole of."""
         plain = [rule for rule in rules if rule.is_plain and rule.ground.kind == "assume"]
-        used = {rule.ground for rule in plain}
+        used = {rule.ground for rule in [*plain, *self._eliminations(rules)]}
         for rule in self._bearing(
             poly, [r for r in rules if r.ground.kind == "assume" and r.ground not in used]
         ):
