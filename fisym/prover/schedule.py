@@ -354,6 +354,7 @@ _INEQUALITIES: list[Turns] = [
         Turn(indices.relate, indices.has_entries),
         Turn(diagonals.in_normal_form, indices.has_entries),
         Turn(citing.with_triggered_lemmas),
+        Turn(cone.by_an_order_in_a_frame, _is_probed_with_inverses, steps=_SHORTCUT_STEPS // 2),
         Turn(cone.with_frames),
     ],
     [
@@ -380,6 +381,7 @@ _INEQUALITIES: list[Turns] = [
         Turn(woodbury.by_a_smaller_inverse, _is_matrix_with_eigenvalues, share=2 / 3, apart=True),
         Turn(scalars.by_signing_factors, _probed_scalar(), share=2 / 3, apart=True),
         Turn(cone.by_written_order),
+        Turn(cone.by_an_order_in_a_frame, _is_probed_with_inverses, steps=_SHORTCUT_STEPS),
         Turn(small_orders.by_traces, small_orders.has_small_matrices, share=1 / 2, apart=True),
         Turn(cone.without_plain_summands, _is_matrix_with_inverses, share=1 / 4, steps=_SHORTCUT_STEPS),
         Turn(diagonals.by_weighing_a_diagonal, _probed_scalar("trace"), share=1 / 4),

@@ -175,6 +175,8 @@ def test_the_fields_proofs_are_short_and_merge_no_steps():
         ("field-k::random-coefficient-gls-weight", "= X'V⁻¹ [step 1; V is invertible]"),
         ("field-j::cook-distance-two-forms", "the Sherman–Morrison formula]"),
         ("field-j::steady-state-closed-loop-lyapunov", "[P = APA' − KHPA' + Q]"),
+        ("field-m::angoff-feldt-exact-for-classical-congeneric-halves", "4a(1 − a)t/(t + e −"),
+        ("field-m::smaller-uniquenesses-raise-determinacy", "the inverse reverses the order;"),
         ("many-good-items", "‖V‖₂ ≤ b/(c p) [steps"),
         ("posterior-vanishes", "at the rate 1/λ_min(J)]"),
     ],
@@ -213,6 +215,22 @@ def test_an_inverse_is_shown_by_multiplying():
     result = fisym.prove("inv(A) == A - I(n)", SQUARE, assume=["A*A == A + I(n)"])
     require_sound(result)
     assert [str(part.statement) for part in result.parts] == ["A² − A = I_n", "A⁻¹ = A − I_n"]
+
+
+@pytest.mark.parametrize("form", ["X.T*inv({})*X", "tr(X.T*inv({})*X)", "X.T*inv(X*X.T + {})*X"])
+def test_the_order_of_inverses_is_cited_inside_a_frame(form):
+    let = {"A": "n x n pd", "B": "n x n pd", "X": "n x k"}
+    result = fisym.prove(f"{form.format('A')} >= {form.format('B')}", let, assume=["A <= B"])
+    require_sound(result)
+    assert "inverse-order" in {reason.law for line in lines_of(result) for reason in line.reasons}
+
+
+def test_a_hypothesis_that_ties_scalars_eliminates_one_of_them():
+    let = dict.fromkeys("abst", "scalar positive")
+    statement = "a**2*s + b**2*t == s*t/(s + t) + (s + t)*(a - t/(s + t))**2"
+    result = fisym.prove(statement, let, assume=["a + b == 1"])
+    require_sound(result)
+    assert len(result.parts) == 1 and "(1 − a)²t" in shown(result)[0]
 
 
 def test_a_sign_is_not_its_own_reason():

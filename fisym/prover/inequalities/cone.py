@@ -7,6 +7,7 @@ from fisym.logic.kernel.polynomials import Poly, identity
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE
 from fisym.logic.terms.dimensions import ONE
+from fisym.prover.algebra import product
 from fisym.prover.inequalities import bases, monotony
 from fisym.prover.inequalities.elimination import coefficient
 from fisym.prover.inequalities.frames import frames_for, shares_of_inverses
@@ -14,7 +15,7 @@ from fisym.prover.inequalities.squares import Squares
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal
 from fisym.prover.unfolding import unfolded
-from fisym.prover.words import extensions
+from fisym.prover.words import common_factors, extensions
 
 # The most products B'PC to reduce.
 _FIRST_PAIRS = {1: 0, 2: 80}
@@ -69,6 +70,24 @@ def by_written_order(prover: Prover, goal: Goal) -> Fact | None:
     ordered = monotony.as_written(prover, goal.poly, goal.strict)
     goal.signs += ordered
     return Squares(prover, goal).solve(goal.signs, [], 0) if ordered else None
+
+
+def by_an_order_in_a_frame(prover: Prover, goal: Goal) -> Fact | None:
+    """X'(P⁻¹ − Q⁻¹)X takes its sign from the order of P and Q."""
+    algebra = prover.algebra
+    for form in dict.fromkeys([goal.poly, unfolded(algebra, goal.poly) if prover.unfolding else goal.poly]):
+        factors = common_factors(algebra, form) if len(form.terms) == 2 else []
+        middle = len(factors) // 2
+        if len(factors) > 2 and len(factors[middle].terms) == 2:
+            frame = product(factors[middle + 1 :])
+            is_framed = product(factors[:middle]) == algebra.transpose(frame)
+            for sign in monotony.as_written(prover, factors[middle], goal.strict) if is_framed else ():
+                fact = algebra.congruence(
+                    sign, frame, prover.ranks.injective(frame, 0) if goal.strict else None
+                )
+                if fact.predicate == DEFINITE or not goal.strict:
+                    return prover.transport(fact, goal.poly, effort=0)
+    return None
 
 
 def with_frames(prover: Prover, goal: Goal) -> Fact | None:
