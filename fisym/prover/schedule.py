@@ -363,6 +363,7 @@ _INEQUALITIES: list[Turns] = [
         Turn(cone.as_rewritten),
         Turn(clearing.learn_cleared_hypotheses),
         Turn(cone.as_sum_of_signs),
+        Turn(projections.learn_assumed_projectors, _has_inverses),
         Turn(preparation.sign_traces, _is_outermost),
         Turn(preparation.sign_divisors),
         Turn(preparation.sign_coefficients, _is_outermost),

@@ -157,7 +157,7 @@ def test_the_fields_proofs_are_short_and_merge_no_steps():
         ("field-a::ppca-stationary-point", "C⁻¹U = UK⁻¹ [step 1; C is invertible]"),
         ("field-b::takeuchi-equals-anderson-rubin", "the root of a product of commuting matrices]"),
         ("field-b::preserving-scores-cost-at-most-double", "= 2I_m − 2P^(1/2) [definition of P]"),
-        ("field-b::parallel-forms-correlation", "= 1_p'T1_p/v [Ψ = Σ − T; definition of v]"),
+        ("field-b::parallel-forms-correlation", "/(1_p'Ψ1_p + 1_p'T1_p) [Ψ = Σ − T; definition of v]"),
         ("field-sample::spearman-brown", "= Cov(t)/(Cov(t) + Cov(d))"),
         ("field-sample::determinacy-from-smallest-root", "λ_min(I_m + J) [eigenvalues of an inverse]"),
         ("field-d::mutual-information", "Schur's formula for a determinant]"),
