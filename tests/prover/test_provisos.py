@@ -72,6 +72,7 @@ BLOCKS, SYMMETRIC = "block([[A, B], [C, D]])", "block([[E, B], [B.T, F]])"
         ("E - r*I(p)", "r > eigmax(E)", []),
         ("A", "A*A.T == G", []),
         ("I(p) - A", "invertible(I(p) - A*A)", []),
+        ("I(p*p) - kron(A, A)", "norm(A) < 1", []),
     ],
 )
 def test_an_inverse_that_the_hypotheses_imply_needs_no_proviso(matrix, needed, others):
@@ -79,6 +80,12 @@ def test_an_inverse_that_the_hypotheses_imply_needs_no_proviso(matrix, needed, o
     implied, assumed = (fisym.prove(statement, MATRICES, assume=own + others) for own in ([needed], []))
     assert (implied.verdict, implied.conditions) == ("proved", ())
     assert assumed.verdict == "proved" and assumed.conditions
+
+
+@pytest.mark.parametrize(("grade", "verdict"), [("pd", "proved"), ("psd", "refuted")])
+def test_a_stated_inverse_may_follow_from_a_sign_that_takes_a_search(grade, verdict):
+    let = {"A": "n x n pd", "B": f"n x n {grade}"}
+    assert fisym.prove("invertible(sqrt(A + B) - sqrt(A))", let).verdict == verdict
 
 
 FULL = dict.fromkeys("ab", "p x 1") | {"X": "n x p", "Y": "n x q", "x": "p x 1"}
