@@ -138,12 +138,11 @@ class Patterns:
 
     def _cells(self, pattern: Term, poly: Poly) -> list[Poly]:
         """Those of a product that multiplies out to a block matrix, as [X, Y]'[X, Y] does."""
+        if type(pattern) is not nodes.Block:
+            return []
         algebra, flip = self._algebra, self._algebra.transpose
         heights, widths = algebra.partition_of(poly), algebra.partition_of(flip(poly))
-        if type(pattern) is not nodes.Block or (len(heights), len(widths)) != (
-            len(pattern.heights),
-            len(pattern.widths),
-        ):
+        if (len(heights), len(widths)) != (len(pattern.heights), len(pattern.widths)):
             return []
         cells = []
         for row in algebra.alphabet.slots(heights):

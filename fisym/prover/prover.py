@@ -16,6 +16,7 @@ from fisym.prover.rewriting.equations import Equations
 from fisym.prover.rewriting.traces import Traces
 from fisym.prover.signs import Signs
 from fisym.prover.tactic import Goal, Turn
+from fisym.prover.unfolding import unfolded
 
 if TYPE_CHECKING:
     from fisym.prover.scope import Scope
@@ -211,6 +212,10 @@ class Prover:
             return turn.tactic(prover, goal)
         steps = min(self.budget.share(turn.share), turn.steps or left)
         return self.budget.within(steps, partial(turn.tactic, prover, goal))
+
+    def written_out(self, poly: Poly) -> Poly:
+        """Without its abbreviations, unless this prover keeps them."""
+        return unfolded(self.algebra, poly) if self.unfolding else poly
 
     def normal(self, poly: Poly) -> Poly:
         """The normal form under the rules found so far, inside traces too."""

@@ -62,10 +62,9 @@ def _survivors(
         if meter.spent > _STEPS:
             return
         # A false equation seldom passes even one instance.
-        if comparison.sign == "==":
-            if passed_an_instance or survives(setting, comparison, meter, 1):
-                yield description, setting, comparison
-        elif survives(setting, comparison, meter, _INSTANCES):
+        is_equality = comparison.sign == "=="
+        instances = 1 if is_equality else _INSTANCES
+        if (is_equality and passed_an_instance) or survives(setting, comparison, meter, instances):
             yield description, setting, comparison
 
 

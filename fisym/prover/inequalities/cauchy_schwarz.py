@@ -14,7 +14,6 @@ from fisym.logic.terms.nodes import Power
 from fisym.prover.algebra import is_square, monomials, product, scalar_product
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal
-from fisym.prover.unfolding import unfolded
 from fisym.prover.words import distinct, words_in
 
 if TYPE_CHECKING:
@@ -132,7 +131,7 @@ def _subtracted_squares(prover: Prover, goal: Poly) -> list[tuple[Poly, Poly]]:
             if len(base.terms) > 1 and not has_roots:
                 found[base, number(1)] = None
     scalar_goal = prover.algebra.alphabet.trace(goal)
-    written = unfolded(prover.algebra, scalar_goal) if prover.unfolding else scalar_goal
+    written = prover.written_out(scalar_goal)
     for term in (
         *prover.structure.summands(scalar_goal),
         *monomials(written),

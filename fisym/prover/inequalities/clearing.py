@@ -26,7 +26,7 @@ def by_clearing_scalars(prover: Prover, goal: Goal) -> Fact | None:
         if cleared is None:
             return None
         numerator, factor, equation = cleared
-        form = unfolded(algebra, numerator) if prover.unfolding else numerator
+        form = prover.written_out(numerator)
         factors.append((numerator, factor, equation))
     sign = prover.subgoal(form, goal.strict) if factors else None
     for numerator, factor, equation in reversed(factors):

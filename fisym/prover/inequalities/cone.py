@@ -75,7 +75,7 @@ def by_written_order(prover: Prover, goal: Goal) -> Fact | None:
 def by_an_order_in_a_frame(prover: Prover, goal: Goal) -> Fact | None:
     """X'(P⁻¹ − Q⁻¹)X takes its sign from the order of P and Q."""
     algebra = prover.algebra
-    for form in dict.fromkeys([goal.poly, unfolded(algebra, goal.poly) if prover.unfolding else goal.poly]):
+    for form in dict.fromkeys([goal.poly, prover.written_out(goal.poly)]):
         factors = common_factors(algebra, form) if len(form.terms) == 2 else []
         middle = len(factors) // 2
         if len(factors) > 2 and len(factors[middle].terms) == 2:

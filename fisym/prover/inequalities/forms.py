@@ -11,7 +11,6 @@ from fisym.prover.inequalities.cauchy_schwarz import frames_of_traces
 from fisym.prover.inequalities.elimination import Bound, coefficient, cycles_of, with_bounds
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal
-from fisym.prover.unfolding import unfolded
 
 _MOST_TERMS = 12
 _MOST_PARTNERS = 12
@@ -33,7 +32,7 @@ def by_bounding_a_form(prover: Prover, goal: Goal) -> Fact | None:
 
 def _bounds(prover: Prover, goal: Poly) -> Iterator[Bound]:
     algebra, sample = prover.algebra, prover.scope.probe.sample
-    spelled = algebra.alphabet.trace(unfolded(algebra, goal) if prover.unfolding else goal)
+    spelled = algebra.alphabet.trace(prover.written_out(goal))
     atoms = list(dict.fromkeys(letter for _, scalars in spelled.terms for letter in scalars))[:_MOST_TERMS]
     divisors = [algebra.letters[c].arguments[0] for c in atoms if algebra.letters[c].kind == "inverse"]
     values = [sample(value) for value in (number(1), *map(scalar, atoms), *divisors)]

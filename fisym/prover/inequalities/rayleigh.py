@@ -12,7 +12,6 @@ from fisym.prover.inequalities.elimination import Bound, coefficient, with_bound
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal
 from fisym.prover.tactics.indices import has_indices
-from fisym.prover.unfolding import unfolded
 
 _MOST_LETTERS = 8
 
@@ -23,7 +22,7 @@ def by_a_value_of_the_form(prover: Prover, goal: Goal) -> Fact | None:
 
 def _bounds(prover: Prover, goal: Poly) -> Iterator[Bound]:
     algebra, trace = prover.algebra, prover.algebra.alphabet.trace
-    form = trace(unfolded(algebra, goal) if prover.unfolding else goal)
+    form = trace(prover.written_out(goal))
     letters = dict.fromkeys(c for _, s in form.terms for c in s if algebra.letters[c].kind == "eigmin")
     for letter in letters:
         weight = coefficient(form, letter)
@@ -62,7 +61,7 @@ def _weights(prover: Prover, matrix: Poly) -> Iterator[Fact]:
 
 def _inverse(prover: Prover, matrix: Poly) -> list[Poly]:
     """Of a product, up to its sign."""
-    spelled = unfolded(prover.algebra, matrix) if prover.unfolding else matrix
+    spelled = prover.written_out(matrix)
     _, factors = prover.structure.factoring(spelled if len(spelled.terms) == 1 else matrix)
     inverses = [prover.ranks.inverse(factor) for factor in reversed(factors) if is_square(factor)]
     is_whole = len(inverses) == len(factors) > 1 and all(inverses)

@@ -65,7 +65,7 @@ def by_a_plain_complement(prover: Prover, goal: Goal) -> Fact | None:
 def by_a_cancelling_complement(prover: Prover, goal: Goal) -> Fact | None:
     """D − DB'(R + BDB')⁻¹BD has the sign of R, where that of R has to be searched for."""
     algebra, flip = prover.algebra, prover.algebra.transpose
-    form = unfolded(algebra, goal.poly) if prover.unfolding else goal.poly
+    form = prover.written_out(goal.poly)
     for (word, scalars), value in form.terms.items() if len(form.terms) == 2 else ():
         half = len(word) // 2
         if value != -1 or scalars or not half or algebra.letters[word[half]].kind != "inverse":

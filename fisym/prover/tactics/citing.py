@@ -13,7 +13,6 @@ from fisym.prover.patterns import reading
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal
 from fisym.prover.tactics import indices
-from fisym.prover.unfolding import unfolded
 
 
 def by_a_lemma(prover: Prover, goal: Goal, plainly: bool = False) -> Fact | None:
@@ -24,7 +23,7 @@ def by_a_lemma(prover: Prover, goal: Goal, plainly: bool = False) -> Fact | None
 
 def by_a_last_lemma(prover: Prover, goal: Goal) -> Fact | None:
     """Ranks must be plain, since the lemmas about them would call on one another."""
-    spelled = unfolded(prover.algebra, goal.poly) if prover.unfolding else goal.poly
+    spelled = prover.written_out(goal.poly)
     for form in dict.fromkeys([goal.poly, spelled]):
         if fact := prover.matcher.backwards(prover.library.last, (goal.predicate, (form,)), int(goal.strict)):
             return prover.transport(fact, goal.poly, effort=0)
@@ -61,7 +60,7 @@ def with_triggered_lemmas(prover: Prover, goal: Goal, plainly: bool = False) -> 
 def by_a_shortcut(prover: Prover, goal: Goal, effort: int = 1) -> Fact | None:
     """By an identity such as Woodbury's, a part of the goal is one letter, which may be easy to bound."""
     for part, multiple in _parts(prover, goal.poly):
-        spelled = unfolded(prover.algebra, part) if prover.unfolding else part
+        spelled = prover.written_out(part)
         for instance in _shortenings(prover, spelled):
             prover.learn(instance)
             letter = next(term for term in monomials(instance.poly) if prover.algebra.lone_letter(term))

@@ -10,7 +10,6 @@ from fisym.logic.terms.dimensions import ONE, is_omega
 from fisym.prover.algebra import is_square, product, scalar_product
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal
-from fisym.prover.unfolding import unfolded
 
 _MOST_FACTORS = 10
 
@@ -91,16 +90,12 @@ def by_an_equal_sign(prover: Prover, goal: Goal) -> Fact | None:
 
 def by_factors(prover: Prover, goal: Goal) -> Fact | None:
     """A product whose factors, as written or with abbreviations written out, fall into runs of full rank."""
-    for form in dict.fromkeys((goal.poly, _written_out(prover, goal.poly))):
+    for form in dict.fromkeys((goal.poly, prover.written_out(goal.poly))):
         scalars, matrices = prover.structure.factoring(form)
         factors = [identity(form.shape[0]).scaled(scalar) for scalar in scalars] + matrices
         if 1 < len(factors) <= _MOST_FACTORS and (rank := _in_runs(prover, factors, len(factors) - 1)):
             return prover.transport(rank, goal.poly, effort=0)
     return None
-
-
-def _written_out(prover: Prover, poly: Poly) -> Poly:
-    return unfolded(prover.algebra, poly) if prover.unfolding else poly
 
 
 def _in_runs(prover: Prover, factors: list[Poly], longest: int) -> Fact | None:
@@ -118,7 +113,7 @@ def _in_runs(prover: Prover, factors: list[Poly], longest: int) -> Fact | None:
 
 def by_clearing_an_inverse(prover: Prover, goal: Goal) -> Fact | None:
     """I − P⁻¹Q has full rank if P − Q has. So has 1 − b/c, if c − b is not zero."""
-    algebra, form = prover.algebra, _written_out(prover, goal.poly)
+    algebra, form = prover.algebra, prover.written_out(goal.poly)
     firsts = dict.fromkeys("".join(word[:1] + scalars for word, scalars in form.terms))
     for character in firsts if len(form.terms) > 1 else ():
         if (letter := algebra.letters[character]).kind == "inverse":
@@ -140,7 +135,7 @@ def by_swapping(prover: Prover, goal: Goal) -> Fact | None:
     if not is_square(goal.poly) or goal.poly.is_scalar:
         return None
     unit = identity(goal.poly.shape[0])
-    update = _written_out(prover, goal.poly) - unit
+    update = prover.written_out(goal.poly) - unit
     scalars, matrices = prover.structure.factoring(update)
     for cut in range(1, len(matrices)) if len(update.terms) == 1 else ():
         left, right = product(matrices[:cut]).scaled(scalar_product(scalars)), product(matrices[cut:])
@@ -154,9 +149,9 @@ def by_swapping(prover: Prover, goal: Goal) -> Fact | None:
 
 def as_a_factor(prover: Prover, goal: Goal) -> Fact | None:
     """If a product of square matrices is known to have an inverse, so has each run of its factors."""
-    form, unit = _written_out(prover, goal.poly), identity(goal.poly.shape[0])
+    form, unit = prover.written_out(goal.poly), identity(goal.poly.shape[0])
     for known in prover.having(INJECTIVE) if is_square(form) and not form.is_wordless else ():
-        wholes = [known.poly, _written_out(prover, known.poly)] if known.poly.shape == form.shape else []
+        wholes = [known.poly, prover.written_out(known.poly)] if known.poly.shape == form.shape else []
         for _, factors in (
             each for whole in dict.fromkeys(wholes) for each in prover.structure.factorings(whole)
         ):
@@ -189,7 +184,7 @@ def by_a_structural_equation(prover: Prover, goal: Goal) -> Fact | None:
             covariance: (matrix, covariance, flip(matrix)),
             matrix: (unit, matrix, covariance @ flip(matrix)),
             -matrix: (-unit, -matrix, covariance @ flip(matrix)),
-        }.get(_written_out(prover, goal.poly))
+        }.get(prover.written_out(goal.poly))
         if factors and (sign := prover.sign(product(factors), True, 1)):
             rank = prover.algebra.law("definite-invertible", sign, P=sign.poly)
             return prover.transport(_middle_factor(prover, rank, *factors), goal.poly, effort=0)
@@ -200,7 +195,7 @@ def _coefficients(prover: Prover) -> Iterator[tuple[Poly, Poly]]:
     """Each random vector of an assumed equation, with the matrix that it is multiplied by, if square."""
     for fact in prover.scope.assumed.values():
         if fact.predicate == ZERO and is_omega(fact.poly.shape[1]):
-            terms = _written_out(prover, fact.poly).terms
+            terms = prover.written_out(fact.poly).terms
             for last in dict.fromkeys(word[-1] for word, _ in terms):
                 vector = prover.algebra.word(last)
                 own = {(word[:-1], s): value for (word, s), value in terms.items() if word[-1] == last}
