@@ -353,6 +353,7 @@ WRONG_USES = {
     "a sum of coordinates": lambda s: at(s, "coordinate", e=e + Coordinate("f", n)),
     "a matrix for a random vector": lambda s: at(s, "markov", s.assume(t > 0, []), z=X, t=t),
     "a size for OMEGA": lambda s: at(s, "identity", sizes={OMEGA: n}),
+    "a size for the number 1": lambda s: at(s, "identity", sizes={ONE: n}),
     "a fact as a theorem": lambda s: s.instantiate(_commute(s), {}),
     "a fact from elsewhere": lambda s: s.conclude(equal(A, A), Workspace().combine([], (n, n)), []),
     "concluding without existence": lambda s: s.conclude(equal(inv(A), inv(A)), s.combine([], (n, n)), []),
