@@ -23,14 +23,16 @@ _ALLOWED_IN_CLAIMS = (*_ALLOWED, ast.NotEq, ast.Subscript, ast.Tuple, ast.keywor
 _TYPOGRAPHY = str.maketrans(
     {"−": "-", "–": "-", "·": "*", "⋅": "*", "×": "*", "≥": ">=", "≤": "<=", "⪰": ">=", "⪯": "<="}
     | {"≻": ">", "≺": "<", "≠": "!="}
-    | dict(zip("₀₁₂₃₄₅₆₇₈₉", "0123456789", strict=True))
 )
+_SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+_NAME_WITH_SUBSCRIPTS = re.compile(r"(?<![\w.])[^\W\d₀-₉]\w*[₀-₉]")
 _SLIPS = (
     (r"\^", "Write ** for a power, not ^ (and X.T for a transpose, inv(X) for an inverse)."),
     (r"(?<![=<>!])(?<!fixed)(?<!fixed )(?<!at_zero)(?<!at_zero )=(?!=)", "Write == for an equation, not =."),
     (r"['’′ᵀ⊤]", "Write X.T for the transpose, not X'."),
     (r"⁻¹", "Write inv(X) for an inverse."),
     (r"[²³]", "Write ** for a power."),
+    (r"[₀-₉]", "Only a name can have a subscript."),
     (r"⊗", "Write kron(A, B) for the Kronecker product."),
     (r"[⊙∘]", "Write hadamard(A, B) for the entrywise product."),
     (r"[|‖]", "Write det(A), abs(c) or norm(A), with no bars."),
@@ -79,6 +81,7 @@ def read_formula(typed: str, *, of_claim: bool = False) -> Formula:
     if len(typed) > MAX_LENGTH:
         raise InputError(f"The formula has {len(typed):,} characters, and the limit is {MAX_LENGTH:,}.")
     text = " ".join(typed.translate(_TYPOGRAPHY).split())
+    text = _NAME_WITH_SUBSCRIPTS.sub(lambda name: name[0].translate(_SUBSCRIPTS), text)
     if not text:
         raise InputError("The formula is empty.")
     for pattern, advice in _SLIPS:

@@ -7,6 +7,7 @@ from itertools import islice, product
 from random import Random
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -302,6 +303,14 @@ WRONG_USES = {
     "defining nothing": lambda s: s.define("?"),
     "zero as positive": lambda s: s.positive(0),
     "a float as positive": lambda s: s.positive(0.5),
+    "a fraction that overflows as positive": lambda s: s.positive(Fraction(np.int64(2))),
+    "a coefficient that overflows": lambda s: _multiple(s, coefficient=Fraction(np.int64(2))),
+    "a size that only equals a dimension": lambda s: s.alphabet.root(Poly(s.plain.poly(t).terms, (1, 1))),
+    "congruence with a float": lambda s: s.congruent(
+        s.plain.poly(sin(t)),
+        Poly(dict.fromkeys(s.plain.poly(sin(t)).terms, 1.0), (ONE, ONE)),
+        [s.combine([], (ONE, ONE))],
+    ),
     "an empty partition": lambda s: s.partition([]),
     "refining a slot into parts of another size": lambda s: s.refine([n, n + k], 0, [n, k]),
     "refining a slot that is not there": lambda s: s.refine([n, n + k], -1, [n, k]),

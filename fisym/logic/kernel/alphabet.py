@@ -18,12 +18,13 @@ from fisym.logic.kernel.polynomials import (
     TooLarge,
     collect,
     identity,
+    is_exact,
     merge,
     number,
     require_few,
 )
 from fisym.logic.operators.table import OPERATORS
-from fisym.logic.terms.dimensions import ONE, Dim, Shape, ShapeError, differ, factors, summands
+from fisym.logic.terms.dimensions import ONE, Dim, Shape, ShapeError, differ, factors, is_dimension, summands
 from fisym.logic.terms.nodes import Variable
 from fisym.logic.terms.operation import Operation, Transposition
 
@@ -129,11 +130,13 @@ class Alphabet:
 
     def check(self, poly: Poly) -> Poly:
         """Rejects a polynomial from outside the kernel unless it is exact and has the shape it claims."""
-        summands(poly.shape[0]), summands(poly.shape[1])
+        rows, columns = poly.shape
+        if not (is_dimension(rows) and is_dimension(columns)):
+            raise Rejected("A size is not a dimension.")
         charge(1 + len(poly.terms) // 4)
         for (word, scalars), value in poly.terms.items():
-            fits = self.shape(word) == poly.shape if word else not differ(*poly.shape)
-            if not fits or not value or type(value) not in (int, Fraction):
+            fits = self.shape(word) == poly.shape if word else not differ(rows, columns)
+            if not (fits and value and (type(value) is int or is_exact(value))):
                 raise Rejected("A polynomial is ill-formed.")
             for letter in scalars:
                 if letter not in self.letters or self.letters[letter].shape:

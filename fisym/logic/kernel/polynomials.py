@@ -28,6 +28,8 @@ class TooLarge(InputError):
 
 
 class Poly:
+    """Its coefficients are exact and not zero. Facts share its `terms`, so nothing may change them."""
+
     __slots__ = ("_hash", "shape", "terms")
 
     def __init__(self, terms: Terms, shape: Shape) -> None:
@@ -84,6 +86,12 @@ def identity(order: Dim) -> Poly:
 
 def number(value: Coefficient) -> Poly:
     return Poly({("", ""): value.numerator if value.denominator == 1 else value} if value else {}, (ONE, ONE))
+
+
+def is_exact(value: object) -> bool:
+    """A fraction may hold NumPy's integers, which overflow."""
+    parts = (value.numerator, value.denominator) if type(value) is Fraction else (value,)
+    return all(type(part) is int for part in parts)
 
 
 def merge(scalars: str, more: str) -> str:

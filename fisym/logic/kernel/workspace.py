@@ -1,7 +1,6 @@
 """The rules. Each checks its premises and returns a fact, and `conclude` turns a fact into a theorem."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 from fisym.logic.kernel.alphabet import Alphabet
@@ -14,6 +13,7 @@ from fisym.logic.kernel.polynomials import (
     Terms,
     collect,
     identity,
+    is_exact,
     merge,
     number,
 )
@@ -72,7 +72,7 @@ class Workspace:
 
     def positive(self, value: Coefficient) -> Fact:
         """A positive number is definite."""
-        if type(value) not in (int, Fraction) or value <= 0:
+        if not is_exact(value) or value <= 0:
             raise Rejected("This is not an exact positive number.")
         return self._fact((DEFINITE, (number(value),)), "positive", ())
 
@@ -130,12 +130,15 @@ class Workspace:
         if [equation.predicate for equation in equations] != [ZERO] * len(letter.arguments):
             raise Rejected("Each argument needs one equation.")
         arguments = [old - equation.poly for old, equation in zip(letter.arguments, equations, strict=True)]
-        if second != self.alphabet.apply(letter.kind, *arguments):
+        if self.alphabet.check(second) != self.alphabet.apply(letter.kind, *arguments):
             raise Rejected("The arguments are not shown to be equal.")
         return self._fact((ZERO, (first - second,)), "congruent", equations)
 
     def cases(self, condition: Comparison, if_true: Fact, if_false: Fact) -> Fact:
-        """What holds under a condition, and also under its `opposite`, holds without either."""
+        """What holds under a condition, and also under its `opposite`, holds without either.
+
+        So does a limit, since the two cases split a sequence into two parts with that limit.
+        """
         judgement = if_true.predicate, if_true.arguments
         if judgement != (if_false.predicate, if_false.arguments):
             raise Rejected("The two cases have different conclusions.")

@@ -33,6 +33,11 @@ def is_omega(size: Dim) -> bool:
     return type(size) is Dummy and size == OMEGA
 
 
+def is_dimension(size: object) -> bool:
+    """The int 1 equals ONE, and is none."""
+    return isinstance(size, Expr) and bool(summands(size))
+
+
 def dimension(value: str | int | Expr) -> Dim:
     """The dimension with this name, this size, or this sum or product of dimensions."""
     if isinstance(value, str):

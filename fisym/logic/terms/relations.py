@@ -97,7 +97,8 @@ class Tends(Relation):
     ) -> Self:
         from fisym.logic.terms.notation import Size
 
-        # Checked here, where SymPy's subs arrives too. The kernel takes the parts of a fixed sum to be fixed.
+        # Checked here, where SymPy's subs arrives too. The kernel takes the parts of a fixed sum to be fixed,
+        # which is right only for dimensions: they then have finitely many values.
         for name in fixed:
             if not isinstance(name, Variable | Named | Size):
                 raise InputError(
