@@ -76,6 +76,9 @@ A_{n \times n} <= B  ⟹  A <= B
 (\mbox{\boldmath$X$}\mbox{\boldmath$X$}^T)\text{$A$} = B  ⟹  X*X.T*A == B
 A' = A  ⟹  A.T == A
 (A)' = B  ⟹  A.T == B
+\frac{\partial}{\partial a}(a + 1)^2 = \nabla_a (a c)^{-1}  ⟹  grad((a + 1)**2, a) == grad((a*c)**-1, a)
+\log(1 + a)/a = \log(1 + a)\log(1 + c)  ⟹  log(1 + a)/a == log(1 + a)*log(1 + c)
+\operatorname{tr}(A + B)C = A  ⟹  tr(A + B)*C == A
 """
 REFUSED = r"""
 a/2c = 1  ⟹  above or below
@@ -153,6 +156,15 @@ x_i = y_i, \quad i = 2, \dots, n  ⟹  dots
 \xi \sim N(0, X'X)  ⟹  only be assumed
 \lim_{t \to 0} t = 0  ⟹  0^{+}
 E[\xi\xi'\xi] = 0  ⟹  two moments
+a/\operatorname{tr}(A) c = 1  ⟹  above or below
+a/\log c t = 1  ⟹  above or below
+\det AB = \log a c  ⟹  one factor or to the whole product
+\operatorname{tr}(A + B)C = 0  ⟹  one factor or to the whole product
+\operatorname{tr}(A + B)C = \operatorname{tr}(B + A)C  ⟹  one factor or to the whole product
+\log(1 + a)(1 - a) = t  ⟹  one factor or to the whole product
+\frac12 \log(1 + a)/(1 - a) = t  ⟹  inside or outside
+\frac{d}{da}(a + 1)(a - 1) = 2a  ⟹  one factor or to the whole product
+\nabla_a^2 a^3 = 6a  ⟹  only the first
 """
 
 

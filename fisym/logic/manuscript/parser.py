@@ -1,6 +1,7 @@
 """Gives one side of a relation its structure: sums, products by juxtaposition, and functions."""
 
 from collections import deque
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Literal
 
@@ -17,6 +18,7 @@ from fisym.logic.manuscript.operands import (
 )
 from fisym.logic.manuscript.scope import Scope
 from fisym.logic.manuscript.scripts import lowered, named, raised
+from fisym.logic.manuscript.tokens import Token
 from fisym.logic.manuscript.tree import Tree, call, product
 from fisym.logic.terms.base import MAX_DEPTH
 from fisym.logic.terms.dimensions import ONE
@@ -33,6 +35,7 @@ _OF_PRODUCTS = ("tr", "rank", "vec", "mean")
 # A power after the brackets of these applies to the value, or comes to the same.
 _BEFORE_SCRIPTS = ("det", "diag", "blockdiag", "diagvec", "vec", "cov", "corr", "abs")
 _TRANSPOSING = ("prime", "transpose", "star")
+_INSIDE_OR_OUTSIDE = "This may stand inside or outside the function before it. Use brackets."
 _SIGN_ADVICE = {
     "…": NO_MEANING[r"\dots"],
     "given": NO_MEANING[r"\mid"],
@@ -43,12 +46,17 @@ Row = deque[Atom]
 
 
 class Parser:
-    def __init__(self, scope: Scope, reach: Reach = "usual") -> None:
-        self._scope, self._reach = scope, reach
+    def __init__(self, scope: Scope, reach: Reach = "usual", odd: Collection[Token] = ()) -> None:
+        """The operators at `odd` take the reading that `reach` does not give them."""
+        self._scope, self._reach, self._odd = scope, reach, odd
         self._depth = 0
-        self.doubt: Atom | None = None
-        """An operator for which `short` is as good a reading."""
+        self.doubts: dict[Token, Atom] = {}
+        """The operators that have two equally good readings."""
         self.may_be_long = self.has_diagonal = False
+
+    def _chooses(self, reach: Reach, operator: Atom) -> bool:
+        self.doubts[operator.token] = operator
+        return (self._reach == reach) != (operator.token in self._odd)
 
     def side(self, atoms: list[Atom], owner: Atom) -> Tree:
         """`atoms` have their brackets paired. `owner` is blamed if there are none."""
@@ -94,12 +102,11 @@ class Parser:
             if sign.text != first.text:
                 raise sign.fault("Brackets must say which of ⊗ and ⊙ comes first.")
             right = self._product(row, sign)
-            if sign.text == "⊙" and max(len(_matrices(left)), len(_matrices(right))) > 1:
-                self.doubt = sign
-                if self._reach == "short":
-                    left = [*left[:-1], call("hadamard", sign, left[-1], right[0]), *right[1:]]
-                    continue
-            left = [call(_INFIX[sign.text], sign, product(left), product(right))]
+            has_product = max(len(_matrices(left)), len(_matrices(right))) > 1
+            if sign.text == "⊙" and has_product and self._chooses("short", sign):
+                left = [*left[:-1], call("hadamard", sign, left[-1], right[0]), *right[1:]]
+            else:
+                left = [call(_INFIX[sign.text], sign, product(left), product(right))]
         return product(left)
 
     def _product(self, row: Row, owner: Atom) -> list[Tree]:
@@ -228,10 +235,12 @@ class Parser:
         outer = raised(atom)
         if any(item.kind != "power" or (item.value < 0 and function != "diag") for item in outer):
             raise atom.fault("This superscript may belong to the function or to its value.")
+        if outer and function == "grad":
+            raise atom.fault("Of derivatives, fisym reads only the first.")
         if not row:
             raise atom.fault("This function lacks its argument.")
         bracket = row[0] if row[0].kind == "bracket" and row[0].text in _GROUPING else None
-        if bracket and self._is_whole_argument(function, bracket, row):
+        if bracket and self._is_whole_argument(function, atom, row):
             parts = self.arguments(row.popleft())
         else:
             bracket, parts = None, [self._reaching_argument(function, atom, row)]
@@ -253,31 +262,44 @@ class Parser:
             tree = with_scripts(tree, bracket, raised(bracket), self._scope)
         return with_scripts(tree, atom, outer, self._scope, lower=False)
 
-    def _is_whole_argument(self, function: str, bracket: Atom, row: Row) -> bool:
-        goes_on = len(row) > 1 and _starts_factor(row[1])
+    def _is_whole_argument(self, function: str, atom: Atom, row: Row) -> bool:
+        """Whether the brackets that start the row are the function's own."""
+        bracket, goes_on = row[0], len(row) > 1 and _starts_factor(row[1])
         is_transposed = any(item.kind in _TRANSPOSING for item in raised(bracket))
         if function == "mean":
             is_pair = goes_on and row[1].kind == "bracket" and raised(row[1])
             is_square = [item.value for item in raised(bracket)] == [2] and _is_sum(bracket)
             return not (is_square or (_is_sum(bracket) and (is_pair or (is_transposed and goes_on))))
-        if function not in ("tr", "det", "rank", "grad") or not goes_on:
+        # A sum needs its brackets anyway, so they do not show where an argument ends.
+        is_factor = bracket.text == "(" and _is_sum(bracket)
+        is_ratio = len(row) > 2 and row[1].is_sign("/") and row[2].text == "(" and _is_sum(row[2])
+        if function in ("log", "grad") and is_factor and is_ratio:
+            raise row[1].fault(_INSIDE_OR_OUTSIDE)
+        if function == "grad" and bracket.scripts and not is_transposed:
+            return False
+        is_log_of_product = function == "log" and is_factor and goes_on and row[1].text == "("
+        if not (is_log_of_product or (goes_on and function in ("tr", "det", "rank", "grad"))):
             return True
         self.may_be_long = True
-        return not (self._reach == "long" or (is_transposed and function != "grad"))
+        if is_transposed and function != "grad":
+            return False
+        if is_factor and not self._function(deque(list(row)[1:3])):
+            return not self._chooses("long", atom)
+        return self._reach != "long"
 
     def _reaching_argument(self, function: str, atom: Atom, row: Row) -> Tree:
         """One with no brackets of its own. It ends at the next function."""
         factors = [self._factor(row, atom)]
         while row and _starts_factor(row[0]) and (function == "grad" or not self._function(row)):
-            if function not in _OF_PRODUCTS or row[0].after_space:
-                self.doubt = atom
-                if self._reach == "short" and (function != "grad" or factors[0].form != "transpose"):
-                    break
+            is_form = function == "grad" and factors[0].form == "transpose"
+            is_whole = is_form or (function in _OF_PRODUCTS and not row[0].after_space)
+            if not is_whole and self._chooses("short", atom):
+                break
             factors.append(self._factor(row, atom))
         if row and (
             row[0].is_sign(*_INFIX) or (row[0].is_sign("/") and function not in ("tr", "vec", "mean"))
         ):
-            raise row[0].fault(f"This may stand inside or outside the argument of {atom.text}. Use brackets.")
+            raise row[0].fault(_INSIDE_OR_OUTSIDE)
         return product(factors)
 
 

@@ -24,6 +24,8 @@ _T = TypeVar("_T")
 
 _EQUALS = ("==", ":=", "=:", "≡")
 _ORDERS = (">=", ">", "<=", "<")
+# Each costs another reading of the whole chain.
+_MOST_DOUBTS = 30
 
 
 class NewName(NamedTuple):
@@ -150,32 +152,44 @@ def read_sides(
 ) -> _T:
     """The one reading of the sides that their shapes allow. `finish` relates them, or refuses them."""
 
-    def attempt(parser: Parser) -> _T:
-        trees = [parser.side(side, owner) for side in sides]
+    def parse(parser: Parser) -> list[Tree]:
+        return [parser.side(side, owner) for side in sides]
+
+    def fit(trees: list[Tree]) -> _T:
         return finish(build(trees, scope, are_alike=are_alike, is_ordered=owner.text in _ORDERS))
 
-    known, usual = len(scope.terms), Parser(scope)
+    def fits(trees: list[Tree]) -> bool:
+        try:
+            fit(trees)
+        except Unreadable:
+            return False
+        return True
+
+    reach: Reach = "usual"
+    known, parser = len(scope.terms), Parser(scope)
+    trees = parse(parser)  # Only the shapes may rule a reading out, so a fault of the parser's stands.
     try:
-        result = attempt(usual)
+        result = fit(trees)
     except Undeclared:
         if len(scope.terms) == known:
             raise
         return read_sides(sides, owner, scope, finish, are_alike=are_alike)  # As with n in 1/n 1_n.
-    except Unreadable as fault:
-        others: dict[Reach, object] = {"short": usual.doubt, "long": usual.may_be_long}
-        others["column"] = usual.has_diagonal
+    except Unreadable:
+        others: dict[Reach, object] = {"short": parser.doubts, "long": parser.may_be_long}
+        others["column"] = parser.has_diagonal
         for reach in filter(others.get, others):
-            try:
-                return attempt(Parser(scope, reach))
-            except Unreadable:
-                continue
-        raise fault from None
-    if usual.doubt:
-        try:
-            attempt(Parser(scope, "short"))
-        except Unreadable:
-            return result
-        raise usual.doubt.fault("This may apply to one factor or to the whole product. Add brackets.")
+            if fits(trees := parse(parser := Parser(scope, reach))):
+                break
+        else:
+            raise
+        result = fit(trees)
+    # Each alone, and all together, as the shapes of det AB = det BA allow only that.
+    doubts = list(parser.doubts)
+    for odd in [*([token] for token in doubts), doubts] if len(doubts) > 1 else filter(None, [doubts]):
+        if len(doubts) > _MOST_DOUBTS or fits(parse(Parser(scope, reach, odd))):
+            raise parser.doubts[odd[0]].fault(
+                "This may apply to one factor or to the whole product. Add brackets."
+            )
     return result
 
 
