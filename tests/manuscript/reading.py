@@ -25,6 +25,7 @@ LET = {
     "Psi1": "n x n",
     "Sigma_x_given_y": "n x n",
     "SSE": "scalar",
+    "df": "scalar",
 }
 DECLARATIONS = "".join(f"% fisym: let {name}: {shape}\n" for name, shape in LET.items())
 

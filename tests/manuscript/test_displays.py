@@ -305,3 +305,8 @@ def test_a_rank_that_bounds_a_dimension_bears_on_other_matrices(tmp_path):
     read(tmp_path, text)
     (result,) = fisym.verify(tmp_path / "paper.tex", symbolic_only=True)
     assert result.verdict in ("proved", "open") and "L has full column rank" in map(str, result.hypotheses)
+
+
+def test_an_error_names_a_name_that_a_later_display_fails_to_define(tmp_path):
+    first, *_ = read(tmp_path, r"\[ G \succ 0 \] \[ G = \int A \] \[ G \succeq 0 \]")[1]
+    assert "G is not declared" in first.fault

@@ -79,6 +79,11 @@ A' = A  ⟹  A.T == A
 \frac{\partial}{\partial a}(a + 1)^2 = \nabla_a (a c)^{-1}  ⟹  grad((a + 1)**2, a) == grad((a*c)**-1, a)
 \log(1 + a)/a = \log(1 + a)\log(1 + c)  ⟹  log(1 + a)/a == log(1 + a)*log(1 + c)
 \operatorname{tr}(A + B)C = A  ⟹  tr(A + B)*C == A
+a = c\,\text{df}\,(\text{df})  ⟹  a == c*df*df
+A \overset{\text{by Lemma 2}}{=} B \quad \text{(Sherman--Morrison)}  ⟹  A == B
+A \overset{(\ref{a})}{=} B \quad (\text{push-through identity})  ⟹  A == B
+A = B \quad \text{by } \eqref{a}, \text{ say}  ⟹  A == B
+A = B \quad \text{(since $A$ is symmetric)}  ⟹  A == B
 """
 REFUSED = r"""
 a/2c = 1  ⟹  above or below
@@ -165,6 +170,14 @@ a/\log c t = 1  ⟹  above or below
 \frac12 \log(1 + a)/(1 - a) = t  ⟹  inside or outside
 \frac{d}{da}(a + 1)(a - 1) = 2a  ⟹  one factor or to the whole product
 \nabla_a^2 a^3 = 6a  ⟹  only the first
+A = B \quad \text{off the diagonal}  ⟹  may restrict
+A = B \quad \text{at the optimum}  ⟹  may restrict
+A \geq B \quad \text{(element-wise)}  ⟹  may restrict
+A = B \quad \text{($A$ symmetric)}  ⟹  may restrict
+a = c \text{ + const}  ⟹  may restrict
+a = c \, \text{det(A)}  ⟹  may restrict
+a \overset{(a.s.)}{=} c  ⟹  over or under
+a \overset{(H_0)}{=} c  ⟹  over or under
 """
 
 

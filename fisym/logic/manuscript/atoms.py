@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from fisym.logic.manuscript import commands
+from fisym.logic.manuscript.remarks import is_reason
 from fisym.logic.manuscript.tokens import Token, Unreadable, stream_of, texts
 from fisym.logic.syntax import MAX_NESTING
 
@@ -297,12 +298,13 @@ class Layout:
 
     def _stacked(self, command: Token, font: frozenset[str]) -> list[Atom]:
         """A relation with a note that it defines or where it comes from, or a matrix over its size."""
-        note = "".join(t.text for t in self._stream.argument() if t.text not in _MARKUP)
+        words = _words(self._stream.argument()).replace("$", "")
+        note = words.replace(" ", "")
         base = self._argument(font, command)
         if len(base) == 1 and base[0].kind == "relation":
             if _DEFINING.fullmatch(note.replace(r"\Delta", "Delta")) and base[0].text == "==":
                 return [replace(base[0], text="≡")]
-            if _REMARK.match(note) or any(reference in note for reference in commands.REFERENCES):
+            if is_reason(words) or any(reference in note for reference in commands.REFERENCES):
                 return base
         elif r"\times" in note and len(base) == 1 and base[0].kind == "letter":
             return base

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from fisym.logic.manuscript.atoms import Atom
 from fisym.logic.manuscript.brackets import OPERANDS
 from fisym.logic.manuscript.commands import FUNCTIONS
+from fisym.logic.manuscript.remarks import QUALIFYING, is_reason
 from fisym.logic.manuscript.tokens import Unreadable
 
 Role = Literal["claim", "where", "if", "as"]
@@ -21,13 +22,6 @@ _CONNECTIVES: dict[Role | Literal["and"], re.Pattern[str]] = {
 _PROPERTY = re.compile(
     r"(?:is |are |has (?:a )?)?((?:(?:symmetric|diagonal|invertible|non-?singular|orthogonal|unit diagonal|"
     r"full column rank|positive[ -](?:semi[ -]?)?definite)(?:,? and |, | |$))+)"
-)
-# A remark with one of these words restricts its formula, so it cannot be passed over.
-_QUALIFYING = re.compile(
-    r"\b(if|iff|when|whenever|for|provided|assuming|unless|only|under|or|not|otherwise|subject|s\.t|a\.s|almost|"
-    r"approx\w*|asympt\w*|in (general|probability|distribution|law)|up to|"
-    r"entrywise|elementwise|identically|false|wrong|fails?)\b",
-    re.IGNORECASE,
 )
 _RANGE = re.compile(r"(?:^|(?<=[,_])|(?=f))(?:f_*)*(L(?:,L)*)=1(?:,N)*,?…,?([LN])(?=[,_]|$)")
 _SKELETON = {"letter": "L", "number": "N", "gap": "_", "cell": "_", "row": "_", "word": "f", "prose": "f"}
@@ -114,13 +108,8 @@ class Chains:
         elif chain and not chain.signs and (words := _property(atom)):
             self._add(chain, Atom("prose", words, atom.token, row=atom.row), is_sign=True)
         elif chain and chain.is_complete and self._is_remark(atom, place):
-            words = " ".join(part.text for part in (atom.parts[0] if atom.parts else [atom]))
-            if _QUALIFYING.search(words):
-                chain.fault = chain.fault or atom.fault(
-                    r"These words may restrict the formula. Write a condition as \text{if } and a relation."
-                )
-            self.remarks.append(Atom("prose", words, atom.token, row=atom.row))
-        elif chain and "text" in atom.font and atom.kind == "word" and _QUALIFYING.fullmatch(atom.text):
+            self._remark(chain, atom, place)
+        elif chain and "text" in atom.font and atom.kind == "word" and QUALIFYING.fullmatch(atom.text):
             chain.fault = chain.fault or atom.fault(f'fisym cannot state "{atom.text}".')
         else:
             if chain and chain.is_complete and atom.is_far_apart and self._has_sign[place]:
@@ -131,6 +120,16 @@ class Chains:
                 chain = Chain(atom, self._role, self._is_indented, is_listed, follows_word, is_universal)
                 self.chains.append(chain)
             self._add(chain, atom, is_sign=atom.kind == "relation")
+
+    def _remark(self, chain: Chain, atom: Atom, place: int) -> None:
+        words = _wording(atom)
+        is_begun = place > 0 and _is_words(self._atoms[place - 1])  # As after "by" in: by (3) and Woodbury.
+        if QUALIFYING.search(words) or not (is_begun or is_reason(words)):
+            chain.fault = chain.fault or atom.fault(
+                r"These words may restrict the formula. Write a condition as \text{if } and a relation, "
+                r"and a reason as \text{(by ...)}."
+            )
+        self.remarks.append(Atom("prose", words, atom.token, row=chain.last_row))
 
     def _add(self, chain: Chain, atom: Atom, *, is_sign: bool) -> None:
         if is_sign:
@@ -152,7 +151,7 @@ class Chains:
 
     def _is_remark(self, atom: Atom, place: int) -> bool:
         """Words at the end of a row, apart from the formula."""
-        is_apart = bool(self._breaks) or atom.after_space or atom.kind == "prose"
+        is_apart = bool(self._breaks) or atom.is_apart or atom.kind in ("prose", "reference")
         if not (is_apart and _is_words(atom)):
             return False
         return all(_is_words(other) or _is_filler(other) for other in self._rest_of_row(place + 1))
@@ -237,6 +236,12 @@ def _is_words(atom: Atom) -> bool:
         return any(map(_is_words, inner)) and all(_is_words(part) or _is_filler(part) for part in inner)
     is_word = atom.kind == "word" and "text" in atom.font and atom.text.lower() not in FUNCTIONS
     return atom.kind in ("prose", "reference") or (is_word and not atom.scripts and not atom.text.isupper())
+
+
+def _wording(atom: Atom) -> str:
+    if atom.kind == "bracket":
+        return f"({' '.join(map(_wording, atom.parts[0]))})"
+    return rf"\ref{{{atom.text}}}" if atom.kind == "reference" else atom.text
 
 
 def _is_filler(atom: Atom) -> bool:

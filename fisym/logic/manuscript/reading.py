@@ -300,6 +300,8 @@ class _Reader:
                     f"{name} has no meaning here. {self._defined_at[name]} defines it: "
                     f'for this place, write "% fisym: define {name} = ..." before the display.'
                 )
+            elif name not in missing:
+                yield f"{name} is not declared."
         yield from dict.fromkeys(hint for fault in faults for hint in fault.hints)
         if missing:
             yield f"Not declared: {', '.join(missing)}. The formulas imply these shapes."
