@@ -63,6 +63,9 @@ def test_one_claim_however_it_is_set(tmp_path, text):
         (r"a &= (c + 1) \\ &\quad\times (t + 1) \\ & (t + 2)", ["a == (c + 1)*(t + 1)*(t + 2)"]),
         (r"a &= \left( c \right. \\ &\left. - t \right)^2", ["a == (c - t)**2"]),
         (r"a &= c \intertext{and so} &= t", ["a == c == t"]),
+        (r"a &= c \intertext{and} t &= 1", ["a == c", "t == 1"]),
+        (r"a &= c \kern 3em t = 1 \mkern-3mu a", ["a == c", "t == 1*a"]),
+        (r"a = c, \quad t &= 1 \\ &= 2", ["a == c", "t == 1 == 2"]),
         (r"& a = c \\ & t = 1", ["a == c", "t == 1"]),
         (r"a &= c \\ [t + 1] &= 2", ["a == c", "t + 1 == 2"]),
         (r"a &= c \ \ t = 1 \hspace{20pt} c = 0", ["a == c", "t == 1", "c == 0"]),
@@ -310,3 +313,22 @@ def test_a_rank_that_bounds_a_dimension_bears_on_other_matrices(tmp_path):
 def test_an_error_names_a_name_that_a_later_display_fails_to_define(tmp_path):
     first, *_ = read(tmp_path, r"\[ G \succ 0 \] \[ G = \int A \] \[ G \succeq 0 \]")[1]
     assert "G is not declared" in first.fault
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"a &= c & t &= 1 \\ &= 2 & &= 3",
+        r"a &= c & t &= 1 \\ c &= 2 & &= 3",
+        r"a &= c && \text{since } t > 0 \\ &= 2",
+        r"a &= c \quad \text{if } t > 0 \\ &= 2",
+    ],
+)
+def test_a_link_below_two_relations_is_not_given_to_the_last(tmp_path, body):
+    entries = read(tmp_path, rf"\begin{{align*}} {body} \end{{align*}}")[1]
+    assert "side by side" in entries[-1].fault
+
+
+def test_several_conditions_and_one_on_indices(tmp_path):
+    text = r"\[ ac > t \text{ if } a > 0, c > 0 \text{ and } t < 0 \] \[ A_{ij} = 1, \quad i = j \]"
+    assert list(map(hypotheses, read(tmp_path, text)[1])) == [["a > 0", "c > 0", "t < 0"], ["e_i = e_j"]]

@@ -178,6 +178,16 @@ a = c \text{ + const}  ⟹  may restrict
 a = c \, \text{det(A)}  ⟹  may restrict
 a \overset{(a.s.)}{=} c  ⟹  over or under
 a \overset{(H_0)}{=} c  ⟹  over or under
+a = c \; t = 1  ⟹  may continue
+a^2 > a \text{ if } a > 1, \quad c^2 < 0  ⟹  further condition or another claim
+a^2 > a \text{ if } a > 1; c^2 < 0  ⟹  further condition or another claim
+a^2 > a \text{ if } a > 1 \text{ but } c^2 < 0  ⟹  further condition or another claim
+a^2 > a \text{ if } a > 1 \text{ and } a^2 < a \text{ if } a < 0  ⟹  further condition or another claim
+A^{-1}A = I, \quad |A| \ne 0  ⟹  condition or a further claim
+a^2 = c, \quad t > 1  ⟹  condition or a further claim
+a = \left\{ \begin{array}{ll} c & t > 1 \\ 1 & t < 1 \end{array} \right.  ⟹  by cases
+x_i = y_i, \quad i = 1, 3, \dots, n  ⟹  dots
+x_i = y_i, \quad i = 1, \dots, n^2  ⟹  must end at
 """
 
 

@@ -140,6 +140,10 @@ class Layout:
         elif _environment(text) == "cases" and (not atoms or self._is_system):
             self._is_system = not atoms  # With nothing on its left, it only lists relations.
             self._arrangements += 1 if self._is_system else -1
+        elif text in (r"\intertext", r"\shortintertext"):
+            self._stream.argument()
+            if atoms and atoms[-1].kind != "row":  # It ends the row itself.
+                self._stream.push(token._replace(text=r"\\"))
         elif text == "{":
             atoms += self._deeper(font, token, "}") or [Atom("empty", "", token, row=self._row)]
         elif atom := self._single(token, font):
@@ -193,10 +197,6 @@ class Layout:
                 stream.optional()
             for _ in range(commands.WRAPPERS[text]):
                 stream.argument()
-        elif text in _KERNS:
-            length = ""
-            while len(length) < 12 and not _LENGTH.fullmatch(length) and (part := stream.next()):
-                length += part.text
         elif name in commands.ARRANGEMENTS:
             opens = text.startswith(r"\begin")
             self._arrangements += 1 if opens else -1
@@ -249,9 +249,12 @@ class Layout:
                 *self._argument(font, token),
                 self._atom("close", bar, token),
             ]
-        if text in (r"\hspace", r"\mspace"):
+        if text in (r"\hspace", r"\mspace", *_KERNS):
             stream.take("*")
-            return [] if _NARROW.fullmatch(stream.word()) else [self._atom("gap", "", token)]
+            length = "" if text in _KERNS else stream.word()
+            while text in _KERNS and len(length) < 12 and not _LENGTH.fullmatch(length):
+                length += "".join(texts(stream.argument())) or " "
+            return [] if _NARROW.fullmatch(length) else [self._atom("gap", "", token)]
         if text == r"\not" and stream.take("="):
             return [self._atom("relation", "!=", token)]
         if text in commands.REFERENCES:

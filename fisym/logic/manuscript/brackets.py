@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from fisym.logic.manuscript.atoms import Atom
+from fisym.logic.manuscript.commands import FUNCTIONS
 from fisym.logic.syntax import MAX_NESTING
 
 OPERANDS = ("letter", "number", "word", "bracket", "fraction", "root", "grid")
@@ -21,6 +22,11 @@ def paired(atoms: list[Atom]) -> list[Atom]:
             # An empty closing half ends a brace that lists relations. Other brackets go on.
             if opening and opening.text == "{" and any(part.kind == "relation" for part in levels[-1]):
                 inner = levels.pop()[1:]
+                before = [part for part in levels[-1] if part.kind not in _BREAKS]
+                if before and before[-1].kind == "relation":
+                    raise opening.fault(
+                        "fisym cannot state a value by cases. Give each case its own display."
+                    )
                 levels[-1] += inner
         elif atom.kind == "close" or (closes_bar and _ends_in_operand(levels[-1][1:])):
             while len(levels) > 1 and levels[-1][0].kind == "bar" and levels[-1][0].text != atom.text:
@@ -41,6 +47,12 @@ def paired(atoms: list[Atom]) -> list[Atom]:
     while len(levels) > 1:
         _abandon(levels)
     return levels[0]
+
+
+def are_spaced(first: Atom, second: Atom) -> bool:
+    """Whether two operands have more space between them than factors have. A function may have any."""
+    is_function = first.kind == "word" and first.text.lower() in FUNCTIONS
+    return first.kind in OPERANDS and second.kind in OPERANDS and second.is_apart and not is_function
 
 
 def _ends_in_operand(atoms: list[Atom]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from fisym.logic.manuscript.atoms import Atom
-from fisym.logic.manuscript.brackets import OPERANDS
+from fisym.logic.manuscript.brackets import OPERANDS, are_spaced
 from fisym.logic.manuscript.commands import FUNCTIONS
 from fisym.logic.manuscript.remarks import QUALIFYING, is_reason
 from fisym.logic.manuscript.tokens import Unreadable
@@ -23,9 +23,17 @@ _PROPERTY = re.compile(
     r"(?:is |are |has (?:a )?)?((?:(?:symmetric|diagonal|invertible|non-?singular|orthogonal|unit diagonal|"
     r"full column rank|positive[ -](?:semi[ -]?)?definite)(?:,? and |, | |$))+)"
 )
-_RANGE = re.compile(r"(?:^|(?<=[,_])|(?=f))(?:f_*)*(L(?:,L)*)=1(?:,N)*,?…,?([LN])(?=[,_]|$)")
+_RANGE = re.compile(r"(?:^|(?<=[,_])|(?=f))(?:f_*)*(L(?:,L)*)=1(?:,2(?:,3)?)?,?…,?([LN23])(?=[,_]|$)")
 _SKELETON = {"letter": "L", "number": "N", "gap": "_", "cell": "_", "row": "_", "word": "f", "prose": "f"}
 _BINARY = ("+", "-", "·", "×", "*", "/", "⊗", "⊙")
+_CONTINUES_OR_STARTS = (
+    "This may continue the formula before it, or start another. "
+    r"End that one with a comma, or join the two with + or \times."
+)
+_CONDITION_OR_CLAIM = (
+    r"This may be a further condition or another claim. Join conditions by \text{ and } with no \quad, "
+    "and give each claim its own row."
+)
 
 
 @dataclass(eq=False)
@@ -44,6 +52,9 @@ class Chain:
     signs: list[Atom] = field(default_factory=list)
     fault: Unreadable | None = None
     last_row: int = 0
+    follows_if: bool = False
+    column: int | None = None
+    """Where it starts, if another chain stands before it in its row."""
 
     @property
     def is_complete(self) -> bool:
@@ -69,8 +80,9 @@ class Chains:
         self._has_sign = _signs_ahead(self._atoms)
         self._is_for_all = False
         self._role: Role = "claim"
+        self._column = 0
         self._breaks: list[str] = ["row"]
-        """Those since the last atom: gap, cell, row, and stop for punctuation or a word."""
+        """Those since the last atom: gap, cell, row, stop for punctuation or a word, and a word's role."""
         for place, atom in enumerate(self._atoms):
             self._take(atom, place)
         for chain in self.chains:
@@ -97,14 +109,17 @@ class Chains:
             if atom.kind == "row" and "word" not in self._breaks:
                 self._role = "claim"
             self._breaks.append(atom.kind)
+            self._column = 0 if atom.kind == "row" else self._column + (atom.kind == "cell")
         elif atom.is_sign(",", ";", ".") and not atom.scripts:
-            self._breaks.append("stop")
+            self._breaks += ["stop"] if atom.text == "," else ["stop", "gap"]
         elif role := _connective(atom):
             if role != "and" or "row" in self._breaks:
                 self._role = role if role != "and" else chain.role if chain else "claim"
             if role == "if":
                 self._is_for_all = not atom.text.lower().startswith(("if", "when", "provided"))
-            self._breaks += ["stop", "word"]
+            self._breaks += ["stop", "word", role]
+            if atom.text.lower() in ("while", "but"):
+                self._breaks.append("gap")
         elif chain and not chain.signs and (words := _property(atom)):
             self._add(chain, Atom("prose", words, atom.token, row=atom.row), is_sign=True)
         elif chain and chain.is_complete and self._is_remark(atom, place):
@@ -115,11 +130,44 @@ class Chains:
             if chain and chain.is_complete and atom.is_far_apart and self._has_sign[place]:
                 self._breaks.append("gap")
             if not chain or (self._breaks and self._starts_chain(chain, atom, place)):
-                is_universal = self._role == "if" and self._is_for_all
-                is_listed, follows_word = self._breaks == ["stop"], "word" in self._breaks
-                chain = Chain(atom, self._role, self._is_indented, is_listed, follows_word, is_universal)
-                self.chains.append(chain)
+                chain = self._start(atom)
+            elif self._may_leave(chain, atom, place):
+                chain.fault = chain.fault or atom.fault(_CONTINUES_OR_STARTS)
+            elif self._may_join_another(chain):
+                chain.fault = chain.fault or atom.fault(
+                    "This may continue either of two relations side by side. Give each its own rows."
+                )
             self._add(chain, atom, is_sign=atom.kind == "relation")
+
+    def _start(self, atom: Atom) -> Chain:
+        breaks = self._breaks
+        is_universal = self._role == "if" and self._is_for_all
+        is_listed = breaks == ["stop"]
+        chain = Chain(atom, self._role, self._is_indented, is_listed, "word" in breaks, is_universal)
+        if "row" not in breaks and self.chains:
+            chain.column, before = self._column, self.chains[-1]
+            is_further = before.role == chain.role == "if" and before.signs
+            if is_further and "if" in breaks and not before.follows_if and not is_universal:
+                before.fault = before.fault or before.first.fault(_CONDITION_OR_CLAIM)
+            elif is_further and "if" not in breaks and {"gap", "cell"} & set(breaks):
+                chain.fault = atom.fault(_CONDITION_OR_CLAIM)
+        chain.follows_if = "if" in breaks
+        self.chains.append(chain)
+        return chain
+
+    def _may_leave(self, chain: Chain, atom: Atom, place: int) -> bool:
+        """As in a = b\\; c = d, where the space may be that of a product."""
+        is_between = chain.is_complete and chain.sides[-1] and are_spaced(chain.sides[-1][-1], atom)
+        return bool(is_between) and not self._breaks and self._has_sign[place]
+
+    def _may_join_another(self, chain: Chain) -> bool:
+        """Whether the next atom stands below another chain than this, the last one."""
+        if self._is_one_formula:
+            return False
+        if "row" in self._breaks:
+            return chain.column is not None and self._column <= chain.column
+        has_columns = self._breaks.count("cell") > 1 and chain.is_complete
+        return has_columns and any(other.column for other in self.chains[:-1])
 
     def _remark(self, chain: Chain, atom: Atom, place: int) -> None:
         words = _wording(atom)
@@ -146,8 +194,7 @@ class Chains:
     @property
     def _is_indented(self) -> bool:
         """Whether the next atom is the first of its row, and stands right of the place of alignment."""
-        row = "".join(kind[0] for kind in self._breaks).rpartition("r")
-        return bool(row[1]) and "c" in row[2]
+        return "row" in self._breaks and self._column > 0
 
     def _is_remark(self, atom: Atom, place: int) -> bool:
         """Words at the end of a row, apart from the formula."""
@@ -190,10 +237,7 @@ class Chains:
         else:
             is_doubtful, starts = has_sign and not is_minus, False
         if is_doubtful:
-            chain.fault = chain.fault or atom.fault(
-                "This may continue the formula before it, or start another. "
-                r"End that one with a comma, or join the two with + or \times."
-            )
+            chain.fault = chain.fault or atom.fault(_CONTINUES_OR_STARTS)
         return starts and not is_doubtful
 
 
@@ -209,8 +253,8 @@ def _signs_ahead(atoms: list[Atom]) -> list[bool]:
 def _skeleton(atom: Atom) -> str:
     if atom.kind in ("word", "prose") and _connective(atom) != "if":
         return "?"
-    if atom.kind == "number" and atom.text == "1":
-        return "1"
+    if atom.kind == "number" and atom.text in ("1", "2", "3"):
+        return atom.text
     signs = {"==": "=", ",": ",", ";": ",", ".": ",", "…": "…", "∀": "f"}
     return _SKELETON.get(atom.kind) or signs.get(atom.text, "?")
 

@@ -6,7 +6,7 @@ from fisym.logic.language.relevance import mentions
 from fisym.logic.manuscript.atoms import Atom
 from fisym.logic.manuscript.chains import Chain, Range
 from fisym.logic.manuscript.scope import Scope
-from fisym.logic.manuscript.scripts import named
+from fisym.logic.manuscript.scripts import named, raised
 from fisym.logic.manuscript.setting import Setting
 from fisym.logic.manuscript.statements import Outcome
 from fisym.logic.operators.norms import Length
@@ -29,6 +29,8 @@ def bound_names(ranges: Sequence[Range], chains: Sequence[Chain], scope: Scope) 
             term = _meaning(chain.first, scope)
             letters += [chain.first] if term is not None and term.size[1] == ONE else []
     for span in ranges:
+        if raised(span.end):
+            raise span.end.fault("A range must end at a number or a dimension.")
         end = span.end.text if span.end.kind == "number" else scope.find(named(span.end, scope).symbol)
         for letter in span.letters:
             index = _meaning(letter, scope)
@@ -65,7 +67,11 @@ def with_conditions(outcomes: dict[Chain, Outcome], bound: set[Term], setting: S
         trails = (
             chain.role == "claim" and not chain.follows_word and before and _trails(outcome, before, setting)
         )
-        if trails and not all(_compares_indices(link.relation) for link in outcome.links):
+        # No one claims i ≠ j, in whichever row it stands.
+        of_indices = (
+            main and outcome.links and all(_compares_indices(link.relation) for link in outcome.links)
+        )
+        if trails and not of_indices:
             outcome.fail(
                 chain.first.fault(
                     r"This may be a condition or a further claim. Put \text{if} or \text{and} before it, "
@@ -73,7 +79,7 @@ def with_conditions(outcomes: dict[Chain, Outcome], bound: set[Term], setting: S
                 )
             )
             main.append(outcome)
-        elif trails or chain.role in ("if", "as"):
+        elif of_indices or chain.role in ("if", "as"):
             restricting.append(chain)
         else:
             main.append(outcome)
@@ -121,16 +127,16 @@ def _trails(outcome: Outcome, before: Outcome, setting: Setting) -> bool:
     )
     if not (relations and earlier and all(map(_is_bare_inequality, relations))):
         return False
-    mine, theirs = mentions(relations), mentions(earlier)
-    is_about_it = not (mine.variables or mine.sizes).isdisjoint(theirs.variables | theirs.sizes)
     is_list = all(map(_is_bare_inequality, earlier))
-    return is_about_it and not is_list and not setting.assumes(relations)
+    return not is_list and not setting.assumes(relations)
 
 
 def _is_bare_inequality(relation: Relation) -> bool:
-    is_inequality = isinstance(relation, Comparison) and relation.sign != "=="
+    """As t > 1. Any ≠ counts, as it mostly says where a formula is defined."""
+    if not isinstance(relation, Comparison) or relation.sign == "==":
+        return False
     sides = [side.operands[0] if isinstance(side, Length) else side for side in relation.operands]
-    return is_inequality and all(isinstance(side, Variable | Size) or not side.variables for side in sides)
+    return relation.sign == "!=" or all(isinstance(s, Variable | Size) or not s.variables for s in sides)
 
 
 def _require_unrestricted(chain: Chain, outcome: Outcome, bound: Collection[Term], setting: Setting) -> None:
