@@ -84,6 +84,7 @@ A \overset{\text{by Lemma 2}}{=} B \quad \text{(Sherman--Morrison)}  ⟹  A == B
 A \overset{(\ref{a})}{=} B \quad (\text{push-through identity})  ⟹  A == B
 A = B \quad \text{by } \eqref{a}, \text{ say}  ⟹  A == B
 A = B \quad \text{(since $A$ is symmetric)}  ⟹  A == B
+(A \; - \; B)(\operatorname{tr}\; A) = C  ⟹  (A - B)*tr(A) == C
 """
 REFUSED = r"""
 a/2c = 1  ⟹  above or below
@@ -188,6 +189,11 @@ a^2 = c, \quad t > 1  ⟹  condition or a further claim
 a = \left\{ \begin{array}{ll} c & t > 1 \\ 1 & t < 1 \end{array} \right.  ⟹  by cases
 x_i = y_i, \quad i = 1, 3, \dots, n  ⟹  dots
 x_i = y_i, \quad i = 1, \dots, n^2  ⟹  must end at
+[A + B \quad C] = A  ⟹  row of blocks
+[A \;\; -B] = C  ⟹  row of blocks
+\operatorname{rank}(A \quad B) = n  ⟹  row of blocks
+\begin{pmatrix} A \quad B \\ B \quad A \end{pmatrix} = 0  ⟹  row of blocks
+\left(\begin{aligned} a & c \\ t & a \end{aligned}\right) = 0  ⟹  row of blocks
 """
 
 

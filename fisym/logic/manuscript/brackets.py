@@ -1,6 +1,7 @@
 """Pairs the brackets and bars in a row of atoms."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from fisym.logic.manuscript.atoms import Atom
 from fisym.logic.manuscript.commands import FUNCTIONS
@@ -53,6 +54,22 @@ def are_spaced(first: Atom, second: Atom) -> bool:
     """Whether two operands have more space between them than factors have. A function may have any."""
     is_function = first.kind == "word" and first.text.lower() in FUNCTIONS
     return first.kind in OPERANDS and second.kind in OPERANDS and second.is_apart and not is_function
+
+
+def require_one_block(atoms: list[Atom]) -> list[Atom]:
+    """Blocks are often parted by space alone, as in [A \\quad -B]."""
+    places = [place for place, atom in enumerate(atoms) if atom.kind not in _BREAKS]
+    for before, place in pairwise(places):
+        first, second, breaks = atoms[before], atoms[place], {a.kind for a in atoms[before + 1 : place]}
+        if second.is_sign("-") and "row" not in breaks and place + 1 < len(atoms):
+            # The sign of a difference has as much space after it as before.
+            is_even = atoms[place + 1].kind == "gap" or atoms[place + 1].is_apart
+            second = second if is_even else replace(second, kind="number")
+        if are_spaced(first, replace(second, space=r"\quad") if breaks else second):
+            raise second.fault(
+                r"This may start another block in a row of blocks. Put a comma, &, or \cdot before it."
+            )
+    return atoms
 
 
 def _ends_in_operand(atoms: list[Atom]) -> bool:

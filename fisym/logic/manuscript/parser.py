@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from fisym.logic.manuscript.atoms import NO_BASE, Atom
-from fisym.logic.manuscript.brackets import OPERANDS, paired
+from fisym.logic.manuscript.brackets import OPERANDS, paired, require_one_block
 from fisym.logic.manuscript.commands import NO_MEANING
 from fisym.logic.manuscript.operands import (
     applied,
@@ -169,9 +169,8 @@ class Parser:
             case "root":
                 tree = call("sqrt", atom, self.inside(atom.parts[0], atom))
             case "grid":
-                tree = Tree(
-                    "block", atom, tuple(self.inside(cell, atom) for cell in atom.parts), int(atom.text)
-                )
+                cells = [self.side(require_one_block(paired(cell)), atom) for cell in atom.parts]
+                tree = Tree("block", atom, tuple(cells), int(atom.text))
             case _:
                 raise _misplaced(atom)
         return with_scripts(tree, atom, raised(atom), scope)
@@ -184,6 +183,8 @@ class Parser:
         return not is_marked and not self._scope.spelled("e")
 
     def _bracket(self, atom: Atom) -> Tree:
+        if atom.text in "([|":
+            require_one_block(atom.parts[0])
         parts = self.arguments(atom, *{"[": (":", "given"), "(": (":",)}.get(atom.text, ()))
         if atom.text == "⟨" and len(parts) == 2:
             return call("inner", atom, *parts)
@@ -191,9 +192,6 @@ class Parser:
             return Tree("block", atom, tuple(parts), len(parts))
         if len(parts) > 1 or atom.text == "⟨":
             raise atom.fault("These brackets may be a set, a mean or a list, which fisym cannot state.")
-        is_spaced = any(part.kind == "gap" or part.is_apart for part in atom.parts[0][1:])
-        if atom.text in "([" and is_spaced and parts[0].form == "product":
-            raise atom.fault("This may be a product or a row of blocks. Put commas between blocks.")
         return (
             Tree("bars", atom, (parts[0],), self._scope.readings.get("bars"))
             if atom.text == "|"
@@ -241,6 +239,8 @@ class Parser:
             raise atom.fault("This function lacks its argument.")
         bracket = row[0] if row[0].kind == "bracket" and row[0].text in _GROUPING else None
         if bracket and self._is_whole_argument(function, atom, row):
+            if function in ("rank", "det", "diag", "blockdiag", "vec"):
+                require_one_block(bracket.parts[0])
             parts = self.arguments(row.popleft())
         else:
             bracket, parts = None, [self._reaching_argument(function, atom, row)]
