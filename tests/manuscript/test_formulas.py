@@ -85,6 +85,7 @@ A \overset{(\ref{a})}{=} B \quad (\text{push-through identity})  ⟹  A == B
 A = B \quad \text{by } \eqref{a}, \text{ say}  ⟹  A == B
 A = B \quad \text{(since $A$ is symmetric)}  ⟹  A == B
 (A \; - \; B)(\operatorname{tr}\; A) = C  ⟹  (A - B)*tr(A) == C
+\underbrace{A}^{-1} = B  ⟹  inv(A) == B
 """
 REFUSED = r"""
 a/2c = 1  ⟹  above or below
@@ -194,6 +195,14 @@ x_i = y_i, \quad i = 1, \dots, n^2  ⟹  must end at
 \operatorname{rank}(A \quad B) = n  ⟹  row of blocks
 \begin{pmatrix} A \quad B \\ B \quad A \end{pmatrix} = 0  ⟹  row of blocks
 \left(\begin{aligned} a & c \\ t & a \end{aligned}\right) = 0  ⟹  row of blocks
+G_{x \cdot y} = A, \quad G_{xy} = B  ⟹  one thing or two
+G_{12.3} = A, \quad G_{12,3} = B  ⟹  one thing or two
+G_{x^2} = A, \quad G_{x_2} = B  ⟹  one thing or two
+G_{\mathcal{F}} = A, \quad G_F = B  ⟹  one thing or two
+G_\epsilon = A, \quad G_\varepsilon = B  ⟹  one thing or two
+\widehat{\Sigma^{-1}} A = I  ⟹  accent over a power
+\vec(A) = \vec(B)  ⟹  draws an arrow
+I_{\theta\theta} \succ 0  ⟹  size or part of a name
 """
 
 

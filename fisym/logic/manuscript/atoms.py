@@ -238,7 +238,7 @@ class Layout:
             return self._stacked(token, font)
         if text in (r"\underbrace", r"\overbrace"):
             atoms = self._argument(font, token)
-            if stream.take("_") or stream.take("^"):
+            if stream.take("_" if text == r"\underbrace" else "^"):
                 self._argument(font, token)
             return atoms
         if text in (r"\norm", r"\abs"):
@@ -276,6 +276,9 @@ class Layout:
                 and atom.text.islower()
             ):
                 atom.font |= {INEFFECTIVE}
+        if command.text == r"\vec" and atoms and atoms[0].kind == "open":
+            advice = r"\vec draws an arrow. For the operator, write % fisym: \def\vec{\operatorname{vec}}"
+            return [self._atom("fault", advice, command), *atoms]
         if atoms:
             atoms[0].token, atoms[0].space = command, space
         return atoms
@@ -284,6 +287,11 @@ class Layout:
         if len(atoms) != 1 or atoms[0].kind not in ("letter", "word"):
             return self._atom(
                 "fault", "An accent is part of a name, so it must stand over one letter.", command
+            )
+        raised = [script.atoms[0] for script in atoms[0].scripts if script.atoms and not script.is_lower]
+        if any(first.kind in ("number", "fraction") or first.is_sign("-", "+", "†") for first in raised):
+            return self._atom(
+                "fault", "An accent over a power may be another thing than the power of the name.", command
             )
         return replace(atoms[0], token=command, accents=(*atoms[0].accents, commands.ACCENTS[command.text]))
 

@@ -24,6 +24,7 @@ from fisym.logic.manuscript.statements import (
     read_distribution,
     with_subject,
 )
+from fisym.logic.manuscript.symbols import key_of
 from fisym.logic.manuscript.tokens import Unreadable
 
 MAX_RELATIONS = 200
@@ -110,8 +111,8 @@ class Contents:
                 continue
             if new and outcome.fault:
                 self._setting.lose(new.name, outcome.fault.place)
-            elif new:
-                waiting.setdefault(new.name, (chain, new))
+            elif new and key_of(new.name) not in map(key_of, waiting):
+                waiting[new.name] = chain, new
         under_way: set[str] = set()
         while waiting:
             name, (chain, new) = next(iter(waiting.items()))

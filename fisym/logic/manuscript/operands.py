@@ -274,4 +274,8 @@ def _size_text(atom: Atom, scope: Scope) -> str:
         raise atom.fault(f"This should be a size, and {name or symbol.name} is no dimension.")
     if name:
         scope.note_use(name, symbol, own)
+    elif len(atom.text) > 1:  # As in the information I_θ or I_obs.
+        raise atom.fault(
+            f"This may be a size or part of a name. Declare the name, or {symbol.name} as a dimension."
+        )
     return (name or symbol.name) + "".join(f"**({item.value})" for item in rest)

@@ -2,7 +2,7 @@
 
 from fisym.logic.manuscript.atoms import Atom
 from fisym.logic.manuscript.records import Place
-from fisym.logic.manuscript.symbols import Key, Symbol, Use, key_of
+from fisym.logic.manuscript.symbols import Key, Symbol, Use, fine_print, key_of
 from fisym.logic.terms.nodes import Term
 
 READINGS = {
@@ -72,6 +72,11 @@ class Scope:
             raise atom.fault(
                 f"This is {symbol}, and line {first.place.line} has {first.symbol}. They may be one thing or "
                 f"two. Write both alike, or declare or define this one as {symbol.own_name}."
+            )
+        if fine_print(first.atom) != fine_print(atom):
+            raise atom.fault(
+                f"Line {first.place.line} sets the subscript of {name} differently. They may be one thing or "
+                "two. Write both alike, or give one of them other letters."
             )
         if name in self.terms:
             self.written.setdefault(self.terms[name], first)

@@ -102,6 +102,21 @@ def font_of(atom: Atom) -> tuple[str, ...]:
     return tuple(sorted(font)) or ("plain",)
 
 
+def fine_print(atom: Atom) -> list[str]:
+    """What the subscripts and arguments show on the page and a name leaves out: x·y is not x,y, nor x² x₂."""
+    marks: list[str] = []
+    for part in [
+        *(part for script in atom.scripts if script.is_lower for part in script.atoms),
+        *atom.arguments,
+    ]:
+        fonts = set() if INEFFECTIVE in part.font else set(font_of(part)) - {"plain", "roman", "sf", "tt"}
+        marks += sorted(fonts)
+        if part.text in VARIANTS or part.is_sign(*_SEPARATORS):
+            marks.append(part.text.replace("·", "."))
+        marks += ["^" for script in part.scripts if not script.is_lower]
+    return marks
+
+
 def in_words(atoms: list[Atom]) -> tuple[str, ...]:
     """A script as parts of a name: x|y is x_given_y."""
     words: list[str] = []
