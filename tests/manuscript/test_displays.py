@@ -332,3 +332,16 @@ def test_a_link_below_two_relations_is_not_given_to_the_last(tmp_path, body):
 def test_several_conditions_and_one_on_indices(tmp_path):
     text = r"\[ ac > t \text{ if } a > 0, c > 0 \text{ and } t < 0 \] \[ A_{ij} = 1, \quad i = j \]"
     assert list(map(hypotheses, read(tmp_path, text)[1])) == [["a > 0", "c > 0", "t < 0"], ["e_i = e_j"]]
+
+
+def test_a_derivative_where_d_is_a_name(tmp_path):
+    text = (
+        r"\[ \frac{\mathrm{d}}{\mathrm{d}t} t^2 = 2t \] \[ \frac{d}{d + 1} < 1 \] \[ \frac{d}{dt} t^2 = 2t \]"
+    )
+    *clear, doubt = read(tmp_path, text, "% fisym: let t: scalar; d: dimension\n")[1]
+    assert as_read(clear) == ["∇_t(t²) = 2t", "d/(d + 1) < 1"] and "derivative or a quotient" in doubt.fault
+
+
+def test_an_inverse_function_is_no_reciprocal(tmp_path):
+    first, second = read(tmp_path, r"\[ f(a) := a^3 \] \[ f^{-1}(a) = c \] \[ f(a)^{-1} = c \]")[1]
+    assert "inverse function" in first.fault and second.statement

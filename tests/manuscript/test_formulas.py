@@ -203,6 +203,12 @@ G_\epsilon = A, \quad G_\varepsilon = B  ⟹  one thing or two
 \widehat{\Sigma^{-1}} A = I  ⟹  accent over a power
 \vec(A) = \vec(B)  ⟹  draws an arrow
 I_{\theta\theta} \succ 0  ⟹  size or part of a name
+E(xx') = A  ⟹  Nothing in this mean is random
+\det(A_{ij}) = a  ⟹  whole matrix
+\|A_{ij}\| \geq 0  ⟹  whole matrix
+\operatorname{Var}(\epsilon, \xi) = X  ⟹  both together
+\operatorname{diag}(X'X)^{-1} = X'X  ⟹  inside diag or to its value
+A := B  ⟹  defines no new name
 """
 
 

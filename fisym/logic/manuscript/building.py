@@ -35,6 +35,18 @@ _FUNCTIONS: dict[str, Callable[..., Term]] = {
 }
 _OF_RANDOM_VECTORS = ("cov", "corr", "mean")
 _NORMS = ("norm", "unmarked norm")
+_OF_MATRICES = (
+    "det",
+    "logdet",
+    "tr",
+    "rank",
+    "diag",
+    "diag as column",
+    "eigmin",
+    "eigmax",
+    "frobenius",
+    *_NORMS,
+)
 _UNSIZED = ("identity", "zero", "ones")
 _ADVICE = {"identity": "I_n", "zero": r"0_{n \times k}", "ones": r"\mathbf{1}_n"}
 
@@ -68,6 +80,8 @@ class Builder:
 
     def _term(self, tree: Tree) -> Term:
         if tree.form == "call" and tree.value == "mean" and len(tree.parts) == 1:
+            if not _is_random(tree.parts[0]):
+                raise InputError('Nothing in this mean is random. Declare a vector as in "let u: random n".')
             return self._mean(tree.parts[0])
         parts = [self.term(part) for part in tree.parts]
         match tree.form:
@@ -133,6 +147,12 @@ class Builder:
                     r"A star between matrices may be any of several products. Write AB or A \odot B."
                 )
             return nodes.multiply(*parts)
+        if (
+            function in _OF_MATRICES
+            and [part.form for part in tree.parts] == ["entry"]
+            and parts[0].size == (ONE, ONE)
+        ):
+            raise InputError("This entry may stand for its whole matrix. Write the matrix without indices.")
         if function == "blockdiag" or (function == "diag" and len(parts) > 1):
             if len(parts) > MAX_SIZE:
                 raise InputError(f"A diagonal may have {MAX_SIZE} blocks at most.")

@@ -160,6 +160,10 @@ class Contents:
             _keep(outcome, *read_distribution(chain, self._scope))
         else:
             _keep(outcome, *read_chain(chain, self._scope, None))
+            if self._mode != "assume" and (signs := [s for s in chain.signs if s.text in (":=", "=:")]):
+                raise signs[0].fault(
+                    'This defines no new name. To redefine a name, put "% fisym: define" before it.'
+                )
             if chain.role == "where" and self._mode != "assume" and outcome.links:
                 outcome.links = []
                 raise chain.first.fault(

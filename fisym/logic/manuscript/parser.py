@@ -141,6 +141,10 @@ class Parser:
         function = self._function(row)
         atom = row.popleft()
         if not function and row and not self._is_exponential(atom) and (name := applied(atom, row[0])):
+            if [item.value for item in raised(atom)] == [-1] and self._is_scalar(name):
+                raise atom.fault(
+                    "This may be the inverse function or the reciprocal. For that, write f(x)^{-1}."
+                )
             atom = name
             row.popleft()
         tree = self._call(function, atom, row) if function else self._operand(atom)
@@ -174,6 +178,10 @@ class Parser:
             case _:
                 raise _misplaced(atom)
         return with_scripts(tree, atom, raised(atom), scope)
+
+    def _is_scalar(self, name: Atom) -> bool:
+        term = self._scope.meaning(named(name, self._scope).symbol)
+        return term is not None and term.shape is None
 
     def _is_exponential(self, atom: Atom) -> bool:
         if atom.text != "e" or len(atom.scripts) != 1 or lowered(atom) or atom.accents or "bold" in atom.font:
@@ -209,9 +217,17 @@ class Parser:
         return with_scripts(tree, atom, raised(atom), self._scope, lower=False)
 
     def _is_derivative(self, atom: Atom) -> bool:
-        signs = ["∂"] if self._scope.spelled("d") else ["∂", "d"]
-        is_marked = all(part and part[0].text in signs and not part[0].scripts for part in atom.parts)
-        return is_marked and len(atom.parts[1]) > 1
+        is_marked = all(part and part[0].text in ("∂", "d") and not part[0].scripts for part in atom.parts)
+        if not is_marked or len(atom.parts[1]) < 2:
+            return False
+        sign = atom.parts[1][0]
+        if sign.text == "∂" or "roman" in sign.font or not self._scope.spelled("d"):
+            return True
+        if atom.parts[1][1].kind == "letter" and not any(part.kind == "sign" for part in atom.parts[0][1:2]):
+            raise atom.fault(
+                r"This may be a derivative or a quotient, as d is a name. Write \partial or \cdot."
+            )
+        return False
 
     def _gradient(self, atom: Atom, function: Tree) -> Tree:
         by = atom.parts[1][1:] if atom.kind == "fraction" else [a for script in lowered(atom) for a in script]
@@ -244,6 +260,8 @@ class Parser:
             parts = self.arguments(row.popleft())
         else:
             bracket, parts = None, [self._reaching_argument(function, atom, row)]
+        if function == "cov" and len(parts) > 1 and atom.text.lower() != "cov":
+            raise atom.fault("This may be the covariance of the two, or the variance of both together.")
         if function == "grad" and len(parts) == 1:
             tree = self._gradient(atom, parts[0])
         elif function == "cov" and len(parts) == 2 and parts[1].form == "transpose":
@@ -254,7 +272,10 @@ class Parser:
             tree = call("diag as column" if is_column else function, atom, *parts)
         if bracket and bracket.scripts:
             is_clear = function in _BEFORE_SCRIPTS or function == "grad" or parts[0].form in _SIMPLE
-            if not is_clear or (function == "mean" and parts[0].form in _SIMPLE):
+            # The variances of least squares are often written diag(X'X)⁻¹.
+            is_inverse = [item.value for item in raised(bracket)] == [-1]
+            is_of_inverse = function == "diag" and is_inverse and _is_gram(parts[0])
+            if not is_clear or is_of_inverse or (function == "mean" and parts[0].form in _SIMPLE):
                 raise bracket.fault(
                     f"The script after these brackets may apply inside {atom.text} or to its value. "
                     "Add a pair of brackets."
@@ -321,6 +342,10 @@ def _starts_factor(atom: Atom) -> bool:
 def _is_column(tree: Tree) -> bool:
     term = tree.value.term if tree.form == "name" else None
     return term is not None and term.size[1] == ONE != term.size[0]
+
+
+def _is_gram(tree: Tree) -> bool:
+    return tree.form == "product" and tree.parts[0].form == "transpose"
 
 
 def _is_sum(bracket: Atom) -> bool:
