@@ -345,3 +345,12 @@ def test_a_derivative_where_d_is_a_name(tmp_path):
 def test_an_inverse_function_is_no_reciprocal(tmp_path):
     first, second = read(tmp_path, r"\[ f(a) := a^3 \] \[ f^{-1}(a) = c \] \[ f(a)^{-1} = c \]")[1]
     assert "inverse function" in first.fault and second.statement
+
+
+def test_a_macro_is_one_argument_but_not_one_script(tmp_path):
+    text = r"\def\s{a + c} \def\m{2t} \def\b{\bm} \[ \frac\s\m + \frac{1}\s = a^\m |\hat\b\Sigma| \]"
+    assert as_read(read(tmp_path, text)[1]) == as_typed("(a + c)/(2*t) + 1/(a + c) == a**2*t*det(Sigma_hat)")
+
+
+def test_a_comment_needs_no_colon(tmp_path):
+    assert read(tmp_path, "% fisym read bars as abs\n\\[ |x'y| > 0 \\]")[1][0].statement

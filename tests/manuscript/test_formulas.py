@@ -86,6 +86,7 @@ A = B \quad \text{by } \eqref{a}, \text{ say}  ⟹  A == B
 A = B \quad \text{(since $A$ is symmetric)}  ⟹  A == B
 (A \; - \; B)(\operatorname{tr}\; A) = C  ⟹  (A - B)*tr(A) == C
 \underbrace{A}^{-1} = B  ⟹  inv(A) == B
+\exp{(a + c)} = \log{|a - c|}  ⟹  exp(a + c) == log(abs(a - c))
 """
 REFUSED = r"""
 a/2c = 1  ⟹  above or below
@@ -209,6 +210,8 @@ E(xx') = A  ⟹  Nothing in this mean is random
 \operatorname{Var}(\epsilon, \xi) = X  ⟹  both together
 \operatorname{diag}(X'X)^{-1} = X'X  ⟹  inside diag or to its value
 A := B  ⟹  defines no new name
+\E{\epsilon_i^2 + a} = t  ⟹  do not print
+\exp{a + c} = t  ⟹  do not print
 """
 
 

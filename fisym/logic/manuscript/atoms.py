@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from fisym.logic.manuscript import commands
@@ -21,7 +22,6 @@ NO_BASE = "This script has nothing before it to belong to."
 _LENGTH = re.compile(r"[-+]?[\d.]*(pt|em|ex|mm|cm|in|mu|bp|\\[a-z]*(skip|jot)[a-z]*)|\\jot")
 _NARROW = re.compile(r"-.*|\d?(\.\d*)? ?(mu|pt)|0?\.[0-4]\d* ?em")
 _KERNS = {r"\kern", r"\mkern", r"\hskip", r"\mskip"}
-_FRACTIONS = {r"\frac", r"\dfrac", r"\tfrac", r"\cfrac", r"\nicefrac", r"\sfrac"}
 _STACKS = {r"\overset", r"\stackrel", r"\underset"}
 _DEFINING = re.compile(r"def\.?|\\(big)?triangle(up)?|\\vartriangle|Delta", re.IGNORECASE)
 _REMARK = re.compile(r"\(|\[|(by|since|because|using|from)\b", re.IGNORECASE)
@@ -145,7 +145,11 @@ class Layout:
             if atoms and atoms[-1].kind != "row":  # It ends the row itself.
                 self._stream.push(token._replace(text=r"\\"))
         elif text == "{":
-            atoms += self._deeper(font, token, "}") or [Atom("empty", "", token, row=self._row)]
+            group = self._deeper(font, token, "}")
+            if atoms and "operator" in atoms[-1].font and _is_open_sum(group):
+                advice = "These braces may hold the argument, but they do not print. Add brackets."
+                group = [self._atom("fault", advice, token)]
+            atoms += group or [Atom("empty", "", token, row=self._row)]
         elif atom := self._single(token, font):
             atoms.append(atom)
         elif not self._passes_over(token):
@@ -228,11 +232,11 @@ class Layout:
             return [self._accented(token, self._argument(font, token))]
         if text in commands.SIZES:
             return self._sized(token)
-        if text in _FRACTIONS or text == r"\sqrt":
+        if text in commands.FRACTIONS or text == r"\sqrt":
             atom = self._atom("root" if text == r"\sqrt" else "fraction", "", token)
             if atom.kind == "root" and stream.optional() is not None:
                 atom = replace(atom, kind="fault", text="Of roots, fisym knows only the square root.")
-            atom.parts = [self._argument(font, token) for _ in range(1 + (text in _FRACTIONS))]
+            atom.parts = [self._argument(font, token) for _ in range(1 + (text in commands.FRACTIONS))]
             return [atom]
         if text in _STACKS:
             return self._stacked(token, font)
@@ -415,6 +419,15 @@ _WORD_FONTS = {"roman", "italic", "sf", "tt"}
 def _with(font: frozenset[str], style: str) -> frozenset[str]:
     """Bold adds to a family, and a family replaces another."""
     return font | {"bold"} if style == "bold" else font & {"bold", "arrow", "underline"} | {style}
+
+
+def _is_open_sum(atoms: list[Atom]) -> bool:
+    """Whether a + or - stands outside all brackets, after the first atom."""
+    depths = accumulate((atom.kind == "open") - (atom.kind == "close") for atom in atoms)
+    is_barred = bool(atoms) and atoms[0].kind == "bar"
+    return not is_barred and any(
+        not depth and atom.is_sign("+", "-") for depth, atom in zip(depths, atoms[1:], strict=False)
+    )
 
 
 def _environment(text: str) -> str:

@@ -158,6 +158,7 @@ WRAPPERS = {
         }
     ).items()
 }
+FRACTIONS = set(_table({"": "frac dfrac tfrac cfrac nicefrac sfrac"}))
 REFERENCES = set(_table({"": "ref eqref cref Cref autoref cite citep citet"}))
 
 # By their names in lower case, to those of the claim language.

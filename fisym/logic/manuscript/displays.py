@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from fisym.errors import InputError
 from fisym.files import read_text
-from fisym.logic.manuscript.macros import DEFINERS, Macros
+from fisym.logic.manuscript.commands import ACCENTS, FONTS, FRACTIONS
+from fisym.logic.manuscript.macros import DEFINERS, Macro, Macros
 from fisym.logic.manuscript.tokens import (
     PARAGRAPH,
     Lexer,
@@ -37,6 +38,7 @@ _VERBATIM = {"verbatim", "Verbatim", "lstlisting", "minted", "comment", "filecon
 _INCLUDES = {r"\input", r"\include", r"\subfile"}
 _PART_OF_TEX = {"glyphtounicode", "epsf", "epsf.sty", "psfig", "psfig.sty", "xy", "xypic"}
 _PACKAGES = {r"\usepackage", r"\RequirePackage"}
+_TAKE_ARGUMENTS = {*FRACTIONS, *FONTS, *ACCENTS, r"\norm", r"\abs"}
 _OPENERS = {r"\[", "$", r"\begin", r"\end", r"\equation", r"\align", r"\eqnarray"}
 
 
@@ -213,6 +215,8 @@ class Scanner:
             elif macros.is_undecided(token):
                 macros.branch(token, stream)
                 fault = fault or Unreadable("Only TeX can tell which branch of this is on the page.", token)
+            elif _is_phrase(macros.table.get(text)) and _awaits_argument(tokens):
+                stream.push(token._replace(text="{"), token, token._replace(text="}"))
             elif not (macros.expand(token, stream) or macros.branch(token, stream) or text == PARAGRAPH):
                 if (macro := macros.table.get(text)) and macro.doubt and not token.is_primitive:
                     advice = rf"Give its meaning in a comment, as in % fisym: \def{text}{{...}}"
@@ -274,6 +278,23 @@ class Scanner:
             limit = f"{MAX_BYTES:,} characters or {MAX_FILES} files"
             raise InputError(f"With what it includes, {self._path} is past the limit of {limit}.")
         return Lexer(SourceText(str(path), text), at_is_letter=path.suffix == ".sty")
+
+
+def _is_phrase(macro: Macro | None) -> bool:
+    """Whether it stands for several tokens, and is not another name for a command."""
+    return macro is not None and len(macro.body) > 1 and not macro.parameters
+
+
+def _awaits_argument(tokens: list[Token]) -> bool:
+    """Whether a command would take the next macro whole, as \\frac does and ^ does not."""
+    if tokens and tokens[-1].text in _TAKE_ARGUMENTS:
+        return True
+    depth = 0
+    for place in range(len(tokens) - 1, 0, -1):
+        depth += (tokens[place].text == "}") - (tokens[place].text == "{")
+        if depth <= 0:
+            return depth == 0 and tokens[place - 1].text in FRACTIONS
+    return False
 
 
 def _is_mathematics(token: Token) -> bool:

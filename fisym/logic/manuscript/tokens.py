@@ -14,7 +14,9 @@ from fisym.logic.syntax import pointing
 
 PARAGRAPH = "\n\n"
 
-_DIRECTIVE = re.compile(r"%*\s*fisym(?:\s*:|\s+(?=(?:let|define|assume|skip)\b))(.*)", re.IGNORECASE)
+_DIRECTIVE = re.compile(
+    r"%*\s*fisym(?:\s*:|\s+(?=(?:let|define|assume|skip|read \w+ as)\b))(.*)", re.IGNORECASE
+)
 _END_OF_PROSE = re.compile(r"[\\%${}]|\n[ \t]*\n")
 _REST_OF_NAME = re.compile(r"[A-Za-z@]*")
 _NO_SPECIALS = LatexContextDb()
