@@ -212,6 +212,8 @@ E(xx') = A  ⟹  Nothing in this mean is random
 A := B  ⟹  defines no new name
 \E{\epsilon_i^2 + a} = t  ⟹  do not print
 \exp{a + c} = t  ⟹  do not print
+AB = BA \tag{if both are diagonal}  ⟹  may restrict
+A = B \quad \text{(Orthogonal Case)}  ⟹  may restrict
 """
 
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from fisym.logic.manuscript import commands
-from fisym.logic.manuscript.remarks import is_reason
+from fisym.logic.manuscript.remarks import QUALIFYING, is_reason
 from fisym.logic.manuscript.tokens import Token, Unreadable, stream_of, texts
 from fisym.logic.syntax import MAX_NESTING
 
@@ -261,6 +261,10 @@ class Layout:
             return [] if _NARROW.fullmatch(length) else [self._atom("gap", "", token)]
         if text == r"\not" and stream.take("="):
             return [self._atom("relation", "!=", token)]
+        if text == r"\tag":
+            stream.take("*")
+            words = _words(stream.argument())
+            return [self._atom("prose", words, token)] if QUALIFYING.search(words) else []
         if text in commands.REFERENCES:
             return [self._atom("reference", stream.word(), token)]
         if text == "$":

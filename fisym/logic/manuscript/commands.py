@@ -151,7 +151,7 @@ WRAPPERS = {
         {
             "0": "ensuremath boxed smash mathord mathbin mathrel mathinner mathopen mathclose mathop lefteqn "
             "mathclap mathllap mathrlap shoveleft shoveright MoveEqLeft",
-            "1": "color textcolor tag phantom hphantom vphantom vspace raisebox scalebox "
+            "1": "color textcolor phantom hphantom vphantom vspace raisebox scalebox "
             "footnote index noalign cline",
             "2": "setlength",
             "3": "mathchoice",

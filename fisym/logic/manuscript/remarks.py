@@ -5,7 +5,7 @@ import re
 QUALIFYING = re.compile(
     r"\b(if|iff|when|whenever|for|provided|assuming|unless|only|under|or|not|otherwise|subject|s\.t|a\.s|almost|"
     r"approx\w*|asympt\w*|in (general|probability|distribution|law)|up to|"
-    r"\w*wise|given|identically|false|wrong|fails?)\b",
+    r"\w*wise|off-?diagonal|case|given|identically|false|wrong|fails?)\b",
     re.IGNORECASE,
 )
 """A remark with one of these words restricts its formula, however it starts."""
