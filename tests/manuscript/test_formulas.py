@@ -87,6 +87,7 @@ A = B \quad \text{(since $A$ is symmetric)}  ⟹  A == B
 (A \; - \; B)(\operatorname{tr}\; A) = C  ⟹  (A - B)*tr(A) == C
 \underbrace{A}^{-1} = B  ⟹  inv(A) == B
 \exp{(a + c)} = \log{|a - c|}  ⟹  exp(a + c) == log(abs(a - c))
+A + I_{} = B  ⟹  A + I(n) == B
 """
 REFUSED = r"""
 a/2c = 1  ⟹  above or below

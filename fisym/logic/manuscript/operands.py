@@ -241,6 +241,8 @@ def _sizes(atom: Atom, scope: Scope) -> tuple[Dim, ...]:
 
 
 def read_sizes(script: list[Atom], scope: Scope) -> tuple[Dim, ...]:
+    if not script:
+        return ()
     texts, joins = [""], False
     for atom in script:
         if atom.is_sign("×", ","):
