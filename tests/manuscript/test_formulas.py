@@ -76,6 +76,18 @@ A_{n \times n} <= B  ⟹  A <= B
 (\mbox{\boldmath$X$}\mbox{\boldmath$X$}^T)\text{$A$} = B  ⟹  X*X.T*A == B
 A' = A  ⟹  A.T == A
 (A)' = B  ⟹  A.T == B
+\frac{\partial}{\partial a}(a + 1)^2 = \nabla_a (a c)^{-1}  ⟹  grad((a + 1)**2, a) == grad((a*c)**-1, a)
+\log(1 + a)/a = \log(1 + a)\log(1 + c)  ⟹  log(1 + a)/a == log(1 + a)*log(1 + c)
+\operatorname{tr}(A + B)C = A  ⟹  tr(A + B)*C == A
+a = c\,\text{df}\,(\text{df})  ⟹  a == c*df*df
+A \overset{\text{by Lemma 2}}{=} B \quad \text{(Sherman--Morrison)}  ⟹  A == B
+A \overset{(\ref{a})}{=} B \quad (\text{push-through identity})  ⟹  A == B
+A = B \quad \text{by } \eqref{a}, \text{ say}  ⟹  A == B
+A = B \quad \text{(since $A$ is symmetric)}  ⟹  A == B
+(A \; - \; B)(\operatorname{tr}\; A) = C  ⟹  (A - B)*tr(A) == C
+\underbrace{A}^{-1} = B  ⟹  inv(A) == B
+\exp{(a + c)} = \log{|a - c|}  ⟹  exp(a + c) == log(abs(a - c))
+A + I_{} = B  ⟹  A + I(n) == B
 """
 REFUSED = r"""
 a/2c = 1  ⟹  above or below
@@ -153,6 +165,56 @@ x_i = y_i, \quad i = 2, \dots, n  ⟹  dots
 \xi \sim N(0, X'X)  ⟹  only be assumed
 \lim_{t \to 0} t = 0  ⟹  0^{+}
 E[\xi\xi'\xi] = 0  ⟹  two moments
+a/\operatorname{tr}(A) c = 1  ⟹  above or below
+a/\log c t = 1  ⟹  above or below
+\det AB = \log a c  ⟹  one factor or to the whole product
+\operatorname{tr}(A + B)C = 0  ⟹  one factor or to the whole product
+\operatorname{tr}(A + B)C = \operatorname{tr}(B + A)C  ⟹  one factor or to the whole product
+\log(1 + a)(1 - a) = t  ⟹  one factor or to the whole product
+\frac12 \log(1 + a)/(1 - a) = t  ⟹  inside or outside
+\frac{d}{da}(a + 1)(a - 1) = 2a  ⟹  one factor or to the whole product
+\nabla_a^2 a^3 = 6a  ⟹  only the first
+A = B \quad \text{off the diagonal}  ⟹  may restrict
+A = B \quad \text{at the optimum}  ⟹  may restrict
+A \geq B \quad \text{(element-wise)}  ⟹  may restrict
+A = B \quad \text{($A$ symmetric)}  ⟹  may restrict
+a = c \text{ + const}  ⟹  may restrict
+a = c \, \text{det(A)}  ⟹  may restrict
+a \overset{(a.s.)}{=} c  ⟹  over or under
+a \overset{(H_0)}{=} c  ⟹  over or under
+a = c \; t = 1  ⟹  may continue
+a^2 > a \text{ if } a > 1, \quad c^2 < 0  ⟹  further condition or another claim
+a^2 > a \text{ if } a > 1; c^2 < 0  ⟹  further condition or another claim
+a^2 > a \text{ if } a > 1 \text{ but } c^2 < 0  ⟹  further condition or another claim
+a^2 > a \text{ if } a > 1 \text{ and } a^2 < a \text{ if } a < 0  ⟹  further condition or another claim
+A^{-1}A = I, \quad |A| \ne 0  ⟹  condition or a further claim
+a^2 = c, \quad t > 1  ⟹  condition or a further claim
+a = \left\{ \begin{array}{ll} c & t > 1 \\ 1 & t < 1 \end{array} \right.  ⟹  by cases
+x_i = y_i, \quad i = 1, 3, \dots, n  ⟹  dots
+x_i = y_i, \quad i = 1, \dots, n^2  ⟹  must end at
+[A + B \quad C] = A  ⟹  row of blocks
+[A \;\; -B] = C  ⟹  row of blocks
+\operatorname{rank}(A \quad B) = n  ⟹  row of blocks
+\begin{pmatrix} A \quad B \\ B \quad A \end{pmatrix} = 0  ⟹  row of blocks
+\left(\begin{aligned} a & c \\ t & a \end{aligned}\right) = 0  ⟹  row of blocks
+G_{x \cdot y} = A, \quad G_{xy} = B  ⟹  one thing or two
+G_{12.3} = A, \quad G_{12,3} = B  ⟹  one thing or two
+G_{x^2} = A, \quad G_{x_2} = B  ⟹  one thing or two
+G_{\mathcal{F}} = A, \quad G_F = B  ⟹  one thing or two
+G_\epsilon = A, \quad G_\varepsilon = B  ⟹  one thing or two
+\widehat{\Sigma^{-1}} A = I  ⟹  accent over a power
+\vec(A) = \vec(B)  ⟹  draws an arrow
+I_{\theta\theta} \succ 0  ⟹  size or part of a name
+E(xx') = A  ⟹  Nothing in this mean is random
+\det(A_{ij}) = a  ⟹  whole matrix
+\|A_{ij}\| \geq 0  ⟹  whole matrix
+\operatorname{Var}(\epsilon, \xi) = X  ⟹  both together
+\operatorname{diag}(X'X)^{-1} = X'X  ⟹  inside diag or to its value
+A := B  ⟹  defines no new name
+\E{\epsilon_i^2 + a} = t  ⟹  do not print
+\exp{a + c} = t  ⟹  do not print
+AB = BA \tag{if both are diagonal}  ⟹  may restrict
+A = B \quad \text{(Orthogonal Case)}  ⟹  may restrict
 """
 
 

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from fisym.logic.manuscript import commands
+from fisym.logic.manuscript.remarks import QUALIFYING, is_reason
 from fisym.logic.manuscript.tokens import Token, Unreadable, stream_of, texts
 from fisym.logic.syntax import MAX_NESTING
 
@@ -20,7 +22,6 @@ NO_BASE = "This script has nothing before it to belong to."
 _LENGTH = re.compile(r"[-+]?[\d.]*(pt|em|ex|mm|cm|in|mu|bp|\\[a-z]*(skip|jot)[a-z]*)|\\jot")
 _NARROW = re.compile(r"-.*|\d?(\.\d*)? ?(mu|pt)|0?\.[0-4]\d* ?em")
 _KERNS = {r"\kern", r"\mkern", r"\hskip", r"\mskip"}
-_FRACTIONS = {r"\frac", r"\dfrac", r"\tfrac", r"\cfrac", r"\nicefrac", r"\sfrac"}
 _STACKS = {r"\overset", r"\stackrel", r"\underset"}
 _DEFINING = re.compile(r"def\.?|\\(big)?triangle(up)?|\\vartriangle|Delta", re.IGNORECASE)
 _REMARK = re.compile(r"\(|\[|(by|since|because|using|from)\b", re.IGNORECASE)
@@ -139,8 +140,16 @@ class Layout:
         elif _environment(text) == "cases" and (not atoms or self._is_system):
             self._is_system = not atoms  # With nothing on its left, it only lists relations.
             self._arrangements += 1 if self._is_system else -1
+        elif text in (r"\intertext", r"\shortintertext"):
+            self._stream.argument()
+            if atoms and atoms[-1].kind != "row":  # It ends the row itself.
+                self._stream.push(token._replace(text=r"\\"))
         elif text == "{":
-            atoms += self._deeper(font, token, "}") or [Atom("empty", "", token, row=self._row)]
+            group = self._deeper(font, token, "}")
+            if atoms and "operator" in atoms[-1].font and _is_open_sum(group):
+                advice = "These braces may hold the argument, but they do not print. Add brackets."
+                group = [self._atom("fault", advice, token)]
+            atoms += group or [Atom("empty", "", token, row=self._row)]
         elif atom := self._single(token, font):
             atoms.append(atom)
         elif not self._passes_over(token):
@@ -192,10 +201,6 @@ class Layout:
                 stream.optional()
             for _ in range(commands.WRAPPERS[text]):
                 stream.argument()
-        elif text in _KERNS:
-            length = ""
-            while len(length) < 12 and not _LENGTH.fullmatch(length) and (part := stream.next()):
-                length += part.text
         elif name in commands.ARRANGEMENTS:
             opens = text.startswith(r"\begin")
             self._arrangements += 1 if opens else -1
@@ -227,17 +232,17 @@ class Layout:
             return [self._accented(token, self._argument(font, token))]
         if text in commands.SIZES:
             return self._sized(token)
-        if text in _FRACTIONS or text == r"\sqrt":
+        if text in commands.FRACTIONS or text == r"\sqrt":
             atom = self._atom("root" if text == r"\sqrt" else "fraction", "", token)
             if atom.kind == "root" and stream.optional() is not None:
                 atom = replace(atom, kind="fault", text="Of roots, fisym knows only the square root.")
-            atom.parts = [self._argument(font, token) for _ in range(1 + (text in _FRACTIONS))]
+            atom.parts = [self._argument(font, token) for _ in range(1 + (text in commands.FRACTIONS))]
             return [atom]
         if text in _STACKS:
             return self._stacked(token, font)
         if text in (r"\underbrace", r"\overbrace"):
             atoms = self._argument(font, token)
-            if stream.take("_") or stream.take("^"):
+            if stream.take("_" if text == r"\underbrace" else "^"):
                 self._argument(font, token)
             return atoms
         if text in (r"\norm", r"\abs"):
@@ -248,11 +253,18 @@ class Layout:
                 *self._argument(font, token),
                 self._atom("close", bar, token),
             ]
-        if text in (r"\hspace", r"\mspace"):
+        if text in (r"\hspace", r"\mspace", *_KERNS):
             stream.take("*")
-            return [] if _NARROW.fullmatch(stream.word()) else [self._atom("gap", "", token)]
+            length = "" if text in _KERNS else stream.word()
+            while text in _KERNS and len(length) < 12 and not _LENGTH.fullmatch(length):
+                length += "".join(texts(stream.argument())) or " "
+            return [] if _NARROW.fullmatch(length) else [self._atom("gap", "", token)]
         if text == r"\not" and stream.take("="):
             return [self._atom("relation", "!=", token)]
+        if text == r"\tag":
+            stream.take("*")
+            words = _words(stream.argument())
+            return [self._atom("prose", words, token)] if QUALIFYING.search(words) else []
         if text in commands.REFERENCES:
             return [self._atom("reference", stream.word(), token)]
         if text == "$":
@@ -272,6 +284,9 @@ class Layout:
                 and atom.text.islower()
             ):
                 atom.font |= {INEFFECTIVE}
+        if command.text == r"\vec" and atoms and atoms[0].kind == "open":
+            advice = r"\vec draws an arrow. For the operator, write % fisym: \def\vec{\operatorname{vec}}"
+            return [self._atom("fault", advice, command), *atoms]
         if atoms:
             atoms[0].token, atoms[0].space = command, space
         return atoms
@@ -280,6 +295,11 @@ class Layout:
         if len(atoms) != 1 or atoms[0].kind not in ("letter", "word"):
             return self._atom(
                 "fault", "An accent is part of a name, so it must stand over one letter.", command
+            )
+        raised = [script.atoms[0] for script in atoms[0].scripts if script.atoms and not script.is_lower]
+        if any(first.kind in ("number", "fraction") or first.is_sign("-", "+", "†") for first in raised):
+            return self._atom(
+                "fault", "An accent over a power may be another thing than the power of the name.", command
             )
         return replace(atoms[0], token=command, accents=(*atoms[0].accents, commands.ACCENTS[command.text]))
 
@@ -297,12 +317,13 @@ class Layout:
 
     def _stacked(self, command: Token, font: frozenset[str]) -> list[Atom]:
         """A relation with a note that it defines or where it comes from, or a matrix over its size."""
-        note = "".join(t.text for t in self._stream.argument() if t.text not in _MARKUP)
+        words = _words(self._stream.argument()).replace("$", "")
+        note = words.replace(" ", "")
         base = self._argument(font, command)
         if len(base) == 1 and base[0].kind == "relation":
             if _DEFINING.fullmatch(note.replace(r"\Delta", "Delta")) and base[0].text == "==":
                 return [replace(base[0], text="≡")]
-            if _REMARK.match(note) or any(reference in note for reference in commands.REFERENCES):
+            if is_reason(words) or any(reference in note for reference in commands.REFERENCES):
                 return base
         elif r"\times" in note and len(base) == 1 and base[0].kind == "letter":
             return base
@@ -402,6 +423,15 @@ _WORD_FONTS = {"roman", "italic", "sf", "tt"}
 def _with(font: frozenset[str], style: str) -> frozenset[str]:
     """Bold adds to a family, and a family replaces another."""
     return font | {"bold"} if style == "bold" else font & {"bold", "arrow", "underline"} | {style}
+
+
+def _is_open_sum(atoms: list[Atom]) -> bool:
+    """Whether a + or - stands outside all brackets, after the first atom."""
+    depths = accumulate((atom.kind == "open") - (atom.kind == "close") for atom in atoms)
+    is_barred = bool(atoms) and atoms[0].kind == "bar"
+    return not is_barred and any(
+        not depth and atom.is_sign("+", "-") for depth, atom in zip(depths, atoms[1:], strict=False)
+    )
 
 
 def _environment(text: str) -> str:

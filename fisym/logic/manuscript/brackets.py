@@ -1,8 +1,10 @@
 """Pairs the brackets and bars in a row of atoms."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from fisym.logic.manuscript.atoms import Atom
+from fisym.logic.manuscript.commands import FUNCTIONS
 from fisym.logic.syntax import MAX_NESTING
 
 OPERANDS = ("letter", "number", "word", "bracket", "fraction", "root", "grid")
@@ -21,6 +23,11 @@ def paired(atoms: list[Atom]) -> list[Atom]:
             # An empty closing half ends a brace that lists relations. Other brackets go on.
             if opening and opening.text == "{" and any(part.kind == "relation" for part in levels[-1]):
                 inner = levels.pop()[1:]
+                before = [part for part in levels[-1] if part.kind not in _BREAKS]
+                if before and before[-1].kind == "relation":
+                    raise opening.fault(
+                        "fisym cannot state a value by cases. Give each case its own display."
+                    )
                 levels[-1] += inner
         elif atom.kind == "close" or (closes_bar and _ends_in_operand(levels[-1][1:])):
             while len(levels) > 1 and levels[-1][0].kind == "bar" and levels[-1][0].text != atom.text:
@@ -41,6 +48,28 @@ def paired(atoms: list[Atom]) -> list[Atom]:
     while len(levels) > 1:
         _abandon(levels)
     return levels[0]
+
+
+def are_spaced(first: Atom, second: Atom) -> bool:
+    """Whether two operands have more space between them than factors have. A function may have any."""
+    is_function = first.kind == "word" and first.text.lower() in FUNCTIONS
+    return first.kind in OPERANDS and second.kind in OPERANDS and second.is_apart and not is_function
+
+
+def require_one_block(atoms: list[Atom]) -> list[Atom]:
+    """Blocks are often parted by space alone, as in [A \\quad -B]."""
+    places = [place for place, atom in enumerate(atoms) if atom.kind not in _BREAKS]
+    for before, place in pairwise(places):
+        first, second, breaks = atoms[before], atoms[place], {a.kind for a in atoms[before + 1 : place]}
+        if second.is_sign("-") and "row" not in breaks and place + 1 < len(atoms):
+            # The sign of a difference has as much space after it as before.
+            is_even = atoms[place + 1].kind == "gap" or atoms[place + 1].is_apart
+            second = second if is_even else replace(second, kind="number")
+        if are_spaced(first, replace(second, space=r"\quad") if breaks else second):
+            raise second.fault(
+                r"This may start another block in a row of blocks. Put a comma, &, or \cdot before it."
+            )
+    return atoms
 
 
 def _ends_in_operand(atoms: list[Atom]) -> bool:

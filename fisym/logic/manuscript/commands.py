@@ -151,13 +151,14 @@ WRAPPERS = {
         {
             "0": "ensuremath boxed smash mathord mathbin mathrel mathinner mathopen mathclose mathop lefteqn "
             "mathclap mathllap mathrlap shoveleft shoveright MoveEqLeft",
-            "1": "color textcolor tag phantom hphantom vphantom vspace intertext shortintertext raisebox "
-            "scalebox footnote index noalign cline",
+            "1": "color textcolor phantom hphantom vphantom vspace raisebox scalebox "
+            "footnote index noalign cline",
             "2": "setlength",
             "3": "mathchoice",
         }
     ).items()
 }
+FRACTIONS = set(_table({"": "frac dfrac tfrac cfrac nicefrac sfrac"}))
 REFERENCES = set(_table({"": "ref eqref cref Cref autoref cite citep citet"}))
 
 # By their names in lower case, to those of the claim language.

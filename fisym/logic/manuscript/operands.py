@@ -241,6 +241,8 @@ def _sizes(atom: Atom, scope: Scope) -> tuple[Dim, ...]:
 
 
 def read_sizes(script: list[Atom], scope: Scope) -> tuple[Dim, ...]:
+    if not script:
+        return ()
     texts, joins = [""], False
     for atom in script:
         if atom.is_sign("×", ","):
@@ -274,4 +276,8 @@ def _size_text(atom: Atom, scope: Scope) -> str:
         raise atom.fault(f"This should be a size, and {name or symbol.name} is no dimension.")
     if name:
         scope.note_use(name, symbol, own)
+    elif len(atom.text) > 1:  # As in the information I_θ or I_obs.
+        raise atom.fault(
+            f"This may be a size or part of a name. Declare the name, or {symbol.name} as a dimension."
+        )
     return (name or symbol.name) + "".join(f"**({item.value})" for item in rest)
