@@ -10,7 +10,7 @@ from typing import Protocol
 from fisym.graphs import reached
 from fisym.logic.kernel.alphabet import Letter
 from fisym.logic.kernel.polynomials import Coefficient, Poly, identity, number
-from fisym.logic.kernel.theorems import Fact, Theorem
+from fisym.logic.kernel.theorems import Fact, Law, Theorem
 from fisym.logic.kernel.translation import DEFINITE
 from fisym.logic.kernel.workspace import Multiple, Workspace
 from fisym.logic.terms.dimensions import ONE, Dim, differ, dimension
@@ -44,6 +44,7 @@ class Algebra:
         self._unit_cuts: dict[str, list[int]] = {}
         self._kinds: frozenset[str] = frozenset()
         self._inner_kinds: dict[str, frozenset[str]] = {}
+        self._kinds_in: dict[Poly, frozenset[str]] = {}
         self._counted = 0
 
     @property
@@ -59,9 +60,11 @@ class Algebra:
 
     def kinds_in(self, poly: Poly) -> frozenset[str]:
         """Those of its letters, and of the letters inside them."""
-        return frozenset().union(
-            *[self._kinds_under(c) for word, scalars in poly.terms for c in word + scalars]
-        )
+        kinds = self._kinds_in.get(poly)
+        if kinds is None:
+            inner = [self._kinds_under(c) for word, scalars in poly.terms for c in word + scalars]
+            kinds = self._kinds_in[poly] = frozenset().union(*inner)
+        return kinds
 
     def _kinds_under(self, character: str) -> frozenset[str]:
         if character not in self._inner_kinds:
@@ -71,7 +74,8 @@ class Algebra:
                 if letter.kind == "trace"
                 else map(self.kinds_in, letter.arguments)
             )
-            self._inner_kinds[character] = frozenset([letter.kind]).union(*inner)
+            own = [letter.kind, "index"] if type(letter.label) is Coordinate else [letter.kind]
+            self._inner_kinds[character] = frozenset(own).union(*inner)
         return self._inner_kinds[character]
 
     def law(self, name: str, *premises: Fact, sizes: dict[str, Dim] | None = None, **values: Poly) -> Fact:
@@ -88,6 +92,7 @@ class Algebra:
     def forget(self) -> None:
         self._instances.clear()
         self.unfoldings.clear()
+        self._kinds_in.clear()
 
     def of_order(self, name: str, order: Dim) -> Fact:
         """A law that mentions only a dimension."""
@@ -140,6 +145,10 @@ class Algebra:
             sizes = [rows for rows, _ in shapes] + [columns for _, columns in shapes[-1:]]
             self._unit_cuts[word] = [place for place, size in enumerate(sizes) if size is ONE]
         return self._unit_cuts[word]
+
+    def is_form(self, trace: str) -> bool:
+        """Whether the trace letter is only the entry of a 1 × 1 word, such as x'Ay."""
+        return bool(self.unit_cuts(self.letters[trace].label))
 
     def partition_of(self, matrix: Poly) -> tuple[Dim, ...]:
         """The heights of a block matrix's rows. Empty for any other matrix."""
@@ -221,6 +230,16 @@ class Algebra:
             return sign
         return self.law("trace-strict" if sign.predicate == DEFINITE else "trace-order", sign, P=sign.poly)
 
+    def trace_of_product(self, weight: Fact, sign: Fact) -> Fact:
+        """The sign of tr ST, perhaps in another form. For T = X'X that is tr XSX'."""
+        if weight.poly.constant == 1:
+            return self.trace(sign)
+        if weight.predicate == sign.predicate == DEFINITE:
+            return self.law("trace-of-definite-product", weight, sign, P=weight.poly, Q=sign.poly)
+        if factor := _gram_factor(sign):
+            return self.trace(self.congruence(weight, self.transpose(factor)))
+        return self.law("trace-of-product", self.weak(weight), self.weak(sign), P=weight.poly, Q=sign.poly)
+
     def determinants(self, floor: Fact, gap: Fact) -> Fact:
         """det(floor + gap) − det(floor)"""
         law = "det-monotone-strict" if gap.predicate == DEFINITE else "det-monotone"
@@ -255,6 +274,24 @@ def split_by_sign(poly: Poly) -> tuple[Poly, Poly]:
     """X and Y with positive coefficients, such that the polynomial is X − Y."""
     positive = Poly({monomial: value for monomial, value in poly.terms.items() if value > 0}, poly.shape)
     return positive, positive - poly
+
+
+def law_of(fact: Fact) -> str:
+    """The name of the law of which the fact is an instance, if there is one."""
+    return fact.detail[0].name if fact.rule == "instantiate" and isinstance(fact.detail[0], Law) else ""
+
+
+def frame_of(congruence: Fact) -> Poly:
+    frame: Poly = next(value for variable, value in congruence.detail[1].items() if variable.name == "A")
+    return frame
+
+
+def _gram_factor(sign: Fact) -> Poly | None:
+    """X, if the sign was found as that of X'X."""
+    while sign.rule == "rewrite":
+        sign = sign.premises[0]
+    is_gram = law_of(sign) == "congruence" and sign.premises[0].poly.constant == 1
+    return frame_of(sign) if is_gram else None
 
 
 def below(facts: Iterable[Fact], descend: Callable[[Fact], bool] = lambda fact: True) -> Iterator[Fact]:

@@ -7,7 +7,8 @@ A + U·C·V matches ΛΦΛ' + Ψ, and ΛΛ' + Ψ with C = I. A match proves noth
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import combinations
+from itertools import accumulate, chain, combinations
+from operator import matmul
 
 from fisym.logic.kernel.alphabet import spelling
 from fisym.logic.kernel.polynomials import Poly, Rejected, identity, number
@@ -31,6 +32,7 @@ _MOST_GROUPED = 5
 # No lemma is about a longer product, and the ways to split one grow fast.
 _MOST_FACTORS = 32
 _STEPS_PER_TRY = 3
+_ONE = number(1)
 
 
 @dataclass(slots=True)
@@ -55,7 +57,7 @@ class Patterns:
 
     def match(self, pattern: Term, poly: Poly, binding: Binding) -> Iterator[Binding]:
         self._budget.spend(_STEPS_PER_TRY)
-        if (needed := operators_in(pattern)) and not needed <= self._algebra.kinds_in(poly):
+        if (needed := _kinds_needed(pattern)) and any(map(self._algebra.kinds_in(poly).isdisjoint, needed)):
             return
         fitted = _fitted(pattern.size, poly.shape, binding)
         if fitted is None or (pattern.shape is None and not poly.is_scalar):
@@ -223,7 +225,9 @@ class Patterns:
         if max(len(factoring.scalars), len(patterns)) > _MOST_FACTORS:
             return
         # A square needs a factor that stands twice.
-        if len(set(scalars)) < len(scalars) and len(set(factoring.scalars)) == len(factoring.scalars):
+        if _repeats(scalars) and not _repeats(factoring.scalars):
+            return
+        if len(set(matrices)) == 1 < len(matrices) and not _repeats(factoring.matrices):
             return
         for bound, left_over in self._scalars(scalars, factoring.scalars, bool(matrices), binding):
             if matrices:
@@ -260,12 +264,12 @@ class Patterns:
     ) -> Iterator[Binding]:
         """Each matrix of the pattern takes a run of the factors, perhaps none. One takes the `scale` too."""
         first, *others = patterns
-        for length in (*range(1, len(factors) + 1), 0) if others else [len(factors)]:
-            run = product(factors[:length]) if length else identity(rows)
-            if not others:
-                yield from self.match(first, run.scaled(scale), binding)
-                continue
-            for mine, theirs in dict.fromkeys([(number(1), scale), (scale, number(1))]):
+        if not others:
+            yield from self.match(first, product([identity(rows), *factors]).scaled(scale), binding)
+            return
+        shares = [(_ONE, scale)] if scale == _ONE else [(_ONE, scale), (scale, _ONE)]
+        for length, run in chain(enumerate(accumulate(factors, matmul), 1), [(0, identity(rows))]):
+            for mine, theirs in shares:
                 for bound in self.match(first, run.scaled(mine), binding):
                     yield from self._runs(others, factors[length:], theirs, run.shape[1], bound)
 
@@ -328,6 +332,15 @@ def operators_in(pattern: Node) -> frozenset[str]:
 
 
 @lru_cache(maxsize=4096)
+def _kinds_needed(pattern: Node) -> frozenset[tuple[str, ...]]:
+    """What matches it has a letter of some kind from each of these groups."""
+    needed: set[tuple[str, ...]] = {(kind,) for kind in operators_in(pattern)}
+    if type(pattern) is Coordinate:
+        needed.add(("index", "slot"))
+    return frozenset(needed).union(*map(_kinds_needed, _parts(pattern)))
+
+
+@lru_cache(maxsize=4096)
 def dimensions_in(pattern: Node) -> frozenset[Dim]:
     own = [name for size in pattern.size for name in size.free_symbols] if isinstance(pattern, Term) else []
     return frozenset(own).union(*map(dimensions_in, _parts(pattern)))
@@ -337,6 +350,7 @@ def _parts(pattern: Node) -> Sequence[Term]:
     return [pattern.meaning] if isinstance(pattern, Notation) else pattern.operands
 
 
+@lru_cache(maxsize=4096)
 def _factors_of(pattern: Term) -> list[Term]:
     if isinstance(pattern, nodes.Power):
         return _factors_of(pattern.operands[0]) * pattern.exponent
@@ -347,6 +361,10 @@ def _factors_of(pattern: Term) -> list[Term]:
     if isinstance(pattern, Notation) and isinstance(pattern.meaning, nodes.Product):
         return _factors_of(pattern.meaning)
     return [pattern]
+
+
+def _repeats(factors: Sequence[Hashable]) -> bool:
+    return len(set(factors)) < len(factors)
 
 
 def _groups(items: Sequence[Poly]) -> Iterator[tuple[list[Poly], list[Poly]]]:

@@ -60,7 +60,7 @@ class Ranks:
             finally:
                 self._open.remove(poly)
         if not rank and effort:
-            rank = self._equal_to_known(poly) or self.left_inverse(poly, effort) or self._signed(poly)
+            rank = self._equal_to_known(poly) or self.left_inverse(poly, effort) or self._signed(poly, effort)
         if rank:
             self._found[poly] = rank
         return rank
@@ -339,14 +339,17 @@ class Ranks:
                 return self.right_factor(rank, identity(poly.shape[0]).scaled(number(ratio)), poly)
         return None
 
-    def _signed(self, poly: Poly) -> Fact | None:
+    def _signed(self, poly: Poly, effort: int) -> Fact | None:
         """A definite matrix, the negative of one, or a matrix A for which A'A is definite."""
         flipped = self._algebra.transpose(poly)
         candidates = [(flipped, flipped @ poly)] if flipped != poly else []
         if flipped == poly:
             candidates += [(identity(poly.shape[0]), poly), (-identity(poly.shape[0]), -poly)]
         for left, image in candidates:
-            if sign := self._prover.sign(image, True, 1):
+            sign = self._prover.sign(image, True, 1)
+            if not sign and effort > 1 and flipped == poly and self._prover.scope.subjects:
+                sign = self._prover.subgoal(image, True)
+            if sign:
                 return self.right_factor(self._algebra.law("definite-invertible", sign, P=image), left, poly)
         return None
 

@@ -7,7 +7,7 @@ from functools import partial
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.terms.dimensions import ONE
 from fisym.logic.terms.nodes import Block
-from fisym.prover.algebra import is_square, monomials
+from fisym.prover.algebra import monomials
 from fisym.prover.determinants import order, small_orders, splitting, tangents
 from fisym.prover.inequalities import (
     cauchy_schwarz,
@@ -148,11 +148,6 @@ def _is_rank_under_equations(prover: Prover, goal: Goal) -> bool:
     return invertibility.is_rank(prover, goal) and many_equations.assumes_an_equation(prover, goal)
 
 
-def _is_stated_inverse(prover: Prover, goal: Goal) -> bool:
-    is_stated = goal.effort > 1 and _is_probed(prover, goal)
-    return is_stated and invertibility.is_rank(prover, goal) and is_square(goal.poly)
-
-
 def _is_about_a_distribution(prover: Prover, goal: Goal) -> bool:
     return goal.predicate in ("gaussian", "conditionally-normal")
 
@@ -180,7 +175,7 @@ def _round(number: int) -> Turns:
         logarithms.split_products,
         logarithms.split_exponentials,
         commutation.one_sided_inverses,
-        roots.equal_arguments,
+        same_operator.learn_equal_values,
         splitting.relate,
         roots.by_a_commuting_factor,
         roots.commute,
@@ -252,7 +247,7 @@ _EQUATIONS: list[Turns] = [
             small_orders.by_cayley_hamilton, small_orders.has_small_matrices, share=1 / 2, steps=_ROUND_STEPS
         ),
         Turn(spectra.norms_as_eigenvalues, _is_outermost, share=1 / 3),
-        Turn(same_operator.learn_equal_determinants, _is_scalar),
+        Turn(same_operator.learn_equal_values, _is_scalar, steps=_ROUND_STEPS // 8),
         _completion(6000, in_cycles=False),
         Turn(logarithms.by_one_logarithm, _probed_scalar("determinant"), share=1 / 2, steps=_ROUND_STEPS),
         Turn(many_equations.by_folding, many_equations.has_many_equations, share=1 / 2, steps=150_000),
@@ -295,7 +290,7 @@ _ORDERED_FUNCTIONS: Turns = [
 _PREPARATION: Turns = [
     Turn(commutation.diagonals),
     Turn(arguments.normalize_arguments),
-    Turn(roots.equal_arguments),
+    Turn(same_operator.learn_equal_values),
     Turn(roots.commute),
     Turn(factors.learn_factors),
     Turn(splitting.relate),
@@ -363,7 +358,6 @@ _INEQUALITIES: list[Turns] = [
         Turn(cone.as_rewritten),
         Turn(clearing.learn_cleared_hypotheses),
         Turn(cone.as_sum_of_signs),
-        Turn(projections.learn_assumed_projectors, _has_inverses),
         Turn(preparation.sign_traces, _is_outermost),
         Turn(preparation.sign_divisors),
         Turn(preparation.sign_coefficients, _is_outermost),
@@ -430,6 +424,7 @@ _OTHERS: Turns = [
     Turn(invertibility.by_a_structural_equation, invertibility.is_rank, share=1 / 2),
     Turn(invertibility.by_its_normal_form, invertibility.is_rank, share=1 / 2),
     Turn(commutation.by_diagonal_factors),
+    Turn(partial(direct.by_an_equal_fact, plainly=True)),
     Turn(direct.by_an_equal_fact, _is_about_a_distribution),
     Turn(indices.by_its_own_diagonal, _is_unit_diagonal, share=1 / 3),
     *_RANKS,
@@ -442,13 +437,11 @@ _OTHERS: Turns = [
     Turn(factors.learn_factors, invertibility.is_rank, share=1 / 2),
     Turn(invertibility.plainly, invertibility.is_rank),
     Turn(invertibility.as_a_factor, invertibility.is_rank),
-    Turn(invertibility.by_an_equal_sign, invertibility.is_rank),
     Turn(citing.by_a_last_lemma, invertibility.is_rank, share=1 / 2),
     Turn(invertibility.by_clearing_an_inverse, invertibility.is_rank, share=1 / 2),
     Turn(direct.by_rank),
     Turn(invertibility.by_other_inverses, invertibility.is_rank, apart=True),
     Turn(invertibility.by_solving_the_hypotheses, _is_rank_under_equations, apart=True),
-    Turn(invertibility.by_a_searched_sign, _is_stated_inverse),
     Turn(direct.by_an_equal_fact),
     Turn(indices.by_its_own_diagonal),
 ]

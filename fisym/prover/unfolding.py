@@ -14,6 +14,9 @@ def unfolded(algebra: Algebra, poly: Poly) -> Poly:
 
 
 def _unfolded(algebra: Algebra, poly: Poly) -> Poly:
+    kinds = algebra.kinds_in(poly)
+    if "named" not in kinds and "trace" not in kinds:
+        return _closed(algebra, poly)
     terms = [Poly({}, poly.shape)]
     for (word, scalars), value in poly.terms.items():
         term = product([identity(poly.shape[0]), *(_letter(algebra, letter) for letter in word)])

@@ -6,8 +6,9 @@ from functools import cached_property
 from fisym.errors import InputError
 from fisym.logic.kernel.theorems import Fact, Theorem
 from fisym.logic.terms.relations import Tends
-from fisym.present.explanation.reasons import below, is_plain_algebra, pruned, reasons
+from fisym.present.explanation.reasons import is_plain_algebra, pruned, reasons
 from fisym.prover import checking
+from fisym.prover.algebra import below
 from fisym.prover.budget import STEPS, Exhausted
 from fisym.prover.checking import Checked, Cited
 from fisym.prover.checking import StepFailed as StepFailed

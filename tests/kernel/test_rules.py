@@ -42,7 +42,7 @@ from fisym.logic.kernel.polynomials import Poly, Rejected, TooLarge
 from fisym.logic.kernel.theorems import Fact, Theorem
 from fisym.logic.kernel.workspace import Multiple, Workspace
 from fisym.logic.terms.dimensions import OMEGA, ONE
-from fisym.present.explanation.reasons import below
+from fisym.prover.algebra import below
 from fisym.prover.automatic import find_proof, open_scope
 from fisym.prover.textbook import library
 from tests import exact

@@ -71,6 +71,7 @@ BLOCKS, SYMMETRIC = "block([[A, B], [C, D]])", "block([[E, B], [B.T, F]])"
         ("I(p) - inv(G)*H", "G > H", []),
         ("E - r*I(p)", "r > eigmax(E)", []),
         ("A", "A*A.T == G", []),
+        ("A", "X*A*A.T*X.T == X*G*X.T", ["full_column_rank(X)"]),
         ("I(p) - A", "invertible(I(p) - A*A)", []),
         ("I(p*p) - kron(A, A)", "norm(A) < 1", []),
     ],

@@ -37,7 +37,8 @@ class Ones(Operation):
 
 
 def ones(length: Dim) -> Term:
-    return Ones(Identity(length))
+    unit = Identity(length)
+    return unit if unit.size == (ONE, ONE) else Ones(unit)
 
 
 LAWS = [

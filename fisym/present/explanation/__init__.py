@@ -3,6 +3,7 @@
 The certificate shows which hypotheses and laws were needed. The calculations between them are found anew.
 
 narration     tries the ways of `equations` and `inequalities`, as `plans`, and has `confirming` check them
+existence     that the inverses in the middle of a calculation exist
 citing        what a line cites. `evidence` says what needs no step, and `reasons` has the words for each rule
 summands      takes the certificate of an inequality apart
 rivals        other proofs of an inequality, where the search's own is long

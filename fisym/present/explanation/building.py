@@ -125,6 +125,8 @@ def with_operands(term: Term, operands: Sequence[Term]) -> Term:
         return Negative(GreatestEigenvalue(negated(operands[0])))
     if type(term) is nodes.Power and type(operands[0]) is Number:
         return Number(operands[0].value ** term.exponent)
+    if type(term) is nodes.Power and term.exponent and is_zero(operands[0]):
+        return operands[0]
     if type(term) is Root and operands[0] in (Number(0), Number(1)):
         return operands[0]
     if type(term) is Entry and type(operands[0]) is nodes.Transpose:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from fisym.errors import InputError
 from fisym.logic.kernel.polynomials import Monomial, Poly
+from fisym.logic.operators.correlation import Correlation
 from fisym.logic.operators.gradient import Gradient
 from fisym.logic.operators.inverse import Inverse
 from fisym.logic.operators.root import Root
@@ -28,6 +29,7 @@ from fisym.present.explanation.spelling import Speller
 _FEW_PRODUCTS = 4
 _FEW_SYMBOLS = 12
 _MOST_CHOICES = 40
+_LONG_LINE = 60
 _LONGEST_GRADIENT = 60
 """In symbols. Up to this, a gradient is first shown as the chain rule gives it."""
 
@@ -210,8 +212,27 @@ class Calculator:
         target = self._sight.fingerprint(reached)
         for form in dict.fromkeys([term, shortest, self._speller.expanded(poly)]) if replacements else ():
             if (after := self._replaced(form, replacements, target)) is not None:
+                grouped = self._with_covariances_expanded(term) if length(form) > _LONG_LINE else form
+                if length(grouped) < length(form):
+                    shorter = self._replaced(grouped, replacements, target)
+                    form, after = (form, after) if shorter is None else (grouped, shorter)
                 return form, after
         return (term if length(term) <= length(shortest) else shortest), result
+
+    def _with_covariances_expanded(self, term: Term) -> Term:
+        """Each in its place, so that their products and quotients are not multiplied out."""
+        if type(term) is nodes.Covariance:
+            return self._speller.term(self._speller.tidy(term))
+        if type(term) is Correlation:
+            first, second = term.operands
+            across, *variances = (
+                as_scalar(self._with_covariances_expanded(nodes.Covariance(*pair)))
+                for pair in ((first, second), (first, first), (second, second))
+            )
+            return Quotient(across, Root(product(variances)))
+        if type(term) is nodes.Named or not term.operands or term.is_random:
+            return term
+        return with_operands(term, [self._with_covariances_expanded(operand) for operand in term.operands])
 
     def _replacement(self, rule: Rule, equation: Relation | None) -> Term:
         for side in equation.operands if isinstance(equation, Comparison) else ():

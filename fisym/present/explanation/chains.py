@@ -9,9 +9,9 @@ from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.workspace import Multiple, Workspace
 from fisym.logic.terms.dimensions import Shape
 from fisym.present.explanation.moves import Ground, Move
-from fisym.present.explanation.reasons import is_derived, law_of
+from fisym.present.explanation.reasons import is_derived
 from fisym.present.explanation.sight import Sight
-from fisym.prover.algebra import split_by_sign, total
+from fisym.prover.algebra import law_of, split_by_sign, total
 
 # What a line, and a part, cost a reader beyond their letters.
 _LINE, _PART = 8, 12

@@ -9,7 +9,7 @@ from fisym.logic.terms.dimensions import OMEGA
 from fisym.logic.terms.nodes import Negative
 from fisym.logic.terms.relations import Comparison, Property, Relation, equal, invertible, unequal
 from fisym.present.explanation import reasons
-from fisym.present.explanation.building import is_zero
+from fisym.present.explanation.building import is_zero, length
 from fisym.present.explanation.moves import Ground
 from fisym.present.explanation.plans import (
     Citation,
@@ -17,18 +17,19 @@ from fisym.present.explanation.plans import (
     Plan,
     in_one_go,
 )
-from fisym.present.explanation.reasons import RESTATING, below, is_derived, law_of, own_reason
+from fisym.present.explanation.reasons import RESTATING, is_derived, own_reason
 from fisym.present.explanation.statements import is_equation
 from fisym.present.explanation.summands import Summand
 from fisym.present.explanation.toolkit import Toolkit
-from fisym.prover.algebra import is_square
+from fisym.prover.algebra import below, is_square, law_of
 from fisym.suite.records.proofs import Reason
 
 _MOST_STEPS = 80
 _MOST_TERMS_OF_A_SIDE = 2
 _DETOUR = 3
 """In lines, what it costs a reader that a step comes out of the blue."""
-_LONGEST_STATEMENT = 200
+_LONGEST_STATEMENT, _LARGEST_POLYNOMIAL = 200, 2000
+"""In symbols."""
 
 
 class Citer:
@@ -50,8 +51,8 @@ class Citer:
             return self.cite(fact.premises[0])
         if fact.rule != "assume" and fact.predicate != ZERO and self._kit.evidence.is_evident(fact):
             return self._evidently(fact)
-        if inner := self._kit.evidence.inherited_sign(fact):
-            return [*self.cite(inner), *filter(None, [own_reason(self._kit.scope, fact)])]
+        if self._kit.evidence.inherited_sign(fact):
+            return self.by_its_rule(fact)
         if fact.rule == "rewrite" and self._is_about_a_names_body(fact):
             return [citation for premise in fact.premises for citation in self.cite(premise)]
         if (
@@ -86,8 +87,7 @@ class Citer:
 
     def _step(self, fact: Fact) -> list[Citation]:
         if fact not in self.plans:
-            is_long = any(self._kit.sight.size(poly) > _LONGEST_STATEMENT for poly in fact.arguments)
-            if is_long or len(self.plans) + len(self.open) > _MOST_STEPS or fact in self.open:
+            if self._is_too_long(fact) or len(self.plans) + len(self.open) > _MOST_STEPS or fact in self.open:
                 return in_one_go(self._kit.scope, fact)
             if fact.arguments and fact.poly.shape == (OMEGA, OMEGA):
                 # It has no statement of its own, but its law and what that needs can be named.
@@ -98,6 +98,13 @@ class Citer:
             plan.penalty = _DETOUR if self._is_contrived(plan.statement, fact) else 0
             self.plans[fact] = self.repeated(plan) or plan
         return self.plans[fact].cited
+
+    def _is_too_long(self, fact: Fact) -> bool:
+        """A statement such as corr(u, v)² ≤ 1 is short, however many terms it multiplies out to."""
+        size = max(map(self._kit.sight.size, fact.arguments), default=0)
+        if size <= _LONGEST_STATEMENT or size > _LARGEST_POLYNOMIAL or fact.poly.shape[0] == OMEGA:
+            return size > _LONGEST_STATEMENT
+        return sum(map(length, self._kit.statements.of(fact).operands)) > _LONGEST_STATEMENT / 2
 
     def _is_contrived(self, statement: Relation, fact: Fact) -> bool:
         """Whether it looks like what the search's rewriting left: a long sum, or an equation about a sum."""
@@ -158,8 +165,8 @@ class Citer:
         """Why a sign is evident, for where it is the very thing to be shown."""
         if sign.rule not in ("instantiate", "rewrite"):
             return [*reasons.reasons(self._kit.scope, sign, {})]
-        if inner := self._kit.evidence.inherited_sign(sign):
-            return [*self.cite(inner), *filter(None, [own_reason(self._kit.scope, sign)])]
+        if self._kit.evidence.inherited_sign(sign):
+            return self.by_its_rule(sign)
         is_plainly_strict = law_of(sign) == "strict" and self._kit.evidence.is_evident(sign.premises[1])
         premises = sign.premises[:1] if is_plainly_strict else sign.premises
         own = None if is_plainly_strict else own_reason(self._kit.scope, sign)
@@ -178,6 +185,8 @@ class Citer:
     def by_its_rule(self, fact: Fact) -> list[Citation]:
         """The fact's last rule, and what that needs, but for side conditions that go without saying."""
         citations: list[Citation] = [*filter(None, [own_reason(self._kit.scope, fact)])]
+        if inner := self._kit.evidence.inherited_sign(fact):
+            return [*self.cite(inner), *citations]
         if fact.rule == "instantiate" and fact.detail[0] in self._claims:
             citations = [Reason("claim", self._claims[fact.detail[0]], fact.detail[0].conclusion)]
         if reasons.is_inverse_law(fact):

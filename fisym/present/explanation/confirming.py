@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 
 from fisym.logic.kernel.polynomials import Poly, Rejected, identity
 from fisym.logic.kernel.theorems import Fact
@@ -10,10 +10,11 @@ from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, SEMIDEFINITE, ZE
 from fisym.logic.operators.table import OPERATORS
 from fisym.logic.terms.dimensions import ONE
 from fisym.logic.terms.relations import Relation
+from fisym.present.explanation.existence import establish
 from fisym.present.explanation.plans import Link, Plan
-from fisym.present.explanation.reasons import INVERSE_OF_PRODUCT, law_of
+from fisym.present.explanation.reasons import INVERSE_OF_PRODUCT
 from fisym.present.explanation.sight import Sight
-from fisym.prover.algebra import is_square
+from fisym.prover.algebra import is_square, law_of
 from fisym.prover.budget import Exhausted
 from fisym.prover.library import Library
 from fisym.prover.prover import Prover
@@ -75,13 +76,14 @@ class Confirmer:
             self._establish(scope, condition, facts, link.relation)
         if not link.is_natural and (fact := self._as_certified(scope, link)):
             return fact
-        polys = [*scope.judgement(link.relation)[1], *(fact.poly for fact in facts if fact.arguments)]
+        judgement = scope.judgement(link.relation)
+        polys = [*judgement[1], *(fact.poly for fact in facts if fact.arguments)]
         prover = Prover(scope, [*facts, *self._at_sight, *self._sight.definitions_behind(polys)])
         prover.library = self._axioms
         self._teach(prover, polys)
         if INVERSE_OF_PRODUCT in link.citations:
             self._invert_factors(prover, polys)
-        fact = _derived(prover, scope.judgement(link.relation), facts)
+        fact = _without_axioms(prover, judgement) or _derived(prover, judgement, facts)
         if fact is None:
             raise Rejected(f"It is not shown that {link.relation}.")
         scope.conclude(link.relation, fact)
@@ -158,14 +160,9 @@ class Confirmer:
         judgement = scope.judgement(condition)
         if judgement not in scope.established and (fact := self._sight.plainly(*judgement[1], judgement[0])):
             scope.established[judgement] = fact
-        if scope.existence(judgement[0], *judgement[1]) is None and not self._carry(
-            scope, judgement, facts, line
-        ):
-            prover = Prover(scope, [*scope.prover.facts, *scope.established.values(), *facts], unfolding=True)
-            fact = prover.prove(judgement, effort=1)
-            if fact is None:
-                raise Rejected(f"It is not shown that {condition}.")
-            scope.established[judgement] = fact
+        is_known = scope.existence(judgement[0], *judgement[1]) or self._carry(scope, judgement, facts, line)
+        if not (is_known or establish(scope, judgement, facts)):
+            raise Rejected(f"It is not shown that {condition}.")
 
     def _carry(self, scope: Scope, judgement: Judgement, facts: Sequence[Fact], line: Relation) -> bool:
         """What a substitution makes of an invertible matrix is invertible."""
@@ -202,6 +199,16 @@ def _normalize_inside(prover: Prover, character: str) -> None:
         if all(gaps):
             value = algebra.alphabet.apply(letter.kind, *normal)
             prover.learn(algebra.workspace.congruent(algebra.letter(character), value, [*filter(None, gaps)]))
+
+
+def _without_axioms(prover: Prover, judgement: Judgement) -> Fact | None:
+    """Penrose's equations for a block matrix are huge, and a line about its rank has no use for them."""
+    predicate, (poly, *_) = judgement
+    if predicate != ZERO or not prover.algebra.kinds_in(poly) >= {"pseudoinverse", "slot"}:
+        return None
+    bare = prover.afresh()
+    bare.library = Library(prover.library.by_name, [])
+    return prover.budget.within(prover.budget.share(1 / 2), partial(bare.zero, poly, 1))
 
 
 def _derived(prover: Prover, judgement: Judgement, facts: Sequence[Fact]) -> Fact | None:

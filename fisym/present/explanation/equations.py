@@ -1,6 +1,7 @@
 """The ways to tell an equation, and to write a calculation as lines with their reasons."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import chain, pairwise
 
@@ -29,14 +30,15 @@ from fisym.present.explanation.routes import Frame, Route
 from fisym.present.explanation.statements import is_equation, sides_of
 from fisym.present.explanation.summands import Summand
 from fisym.present.explanation.toolkit import Toolkit
-from fisym.prover.algebra import below
+from fisym.prover.algebra import below, law_of
+from fisym.prover.budget import Exhausted
 from fisym.prover.prover import Prover
 from fisym.suite.records.proofs import Reason
 
 _ROUTE_WORK, _BRIDGE_WORK = 1_500, 200
 """In moves tried."""
 _LOOKS_AHEAD = 3
-_ABSTRACT_STEPS = 15_000
+_ABSTRACT_STEPS, _SECOND_PROOF_STEPS = 15_000, 60_000
 
 
 class Equations:
@@ -56,6 +58,9 @@ class Equations:
             yield partial(self.routed, start, end, certificate, prepare=prepare, looks_ahead=True)
         if len(self._citer.open) == 1 and any(used.rule == "define" for used in below([fact])):
             yield partial(self._without_definitions, start, end, fact)
+        if len(self._citer.open) == 1 and (plain := self._without_traces(fact)):
+            yield partial(self.routed, start, end, [plain], with_derived=True)
+            yield partial(self.as_certified, start, end, [plain])
         if not self._kit.is_huge and is_derived(fact):
             yield partial(self.routed, start, end, certificate, with_derived=True)
             yield partial(self.as_certified, start, end, [fact])
@@ -66,6 +71,18 @@ class Equations:
         scope.budget.allow(_ABSTRACT_STEPS)
         plain = Prover(scope, scope.assumed.values()).zero(fact.poly, 1)
         return self.routed(start, end, [plain], may_clear=True) if plain else None
+
+    def _without_traces(self, fact: Fact) -> Fact | None:
+        """The search may turn x'Ay into a trace, which is a detour where the equation has none."""
+        scope, sight = self._kit.scope, self._kit.sight
+        if not any(law_of(used) == "trace" and sight.brings_a_trace(used.poly) for used in below([fact])):
+            return None
+        scope.budget.allow(_SECOND_PROOF_STEPS)
+        prover = Prover(scope, scope.assumed.values(), unfolding=True)
+        prover.traces.keeps_forms = True
+        with suppress(Exhausted):
+            return prover.zero(fact.poly, 2)
+        return None
 
     def by_its_rule(self, relation: Relation, fact: Fact) -> list[Link]:
         """In one line, once any gradient is written out."""
@@ -164,7 +181,8 @@ class Equations:
         told = [fact for fact, plan in plans.items() if isinstance(fact, Fact) and not plan.assuming]
         rules = [*steps, *self._kit.grounds.rules(met, certificate, with_derived, told, self._citer.open)]
         for _ in range(_LOOKS_AHEAD if looks_ahead else 0):
-            paths = (self._kit.router.simplifications(poly, rules) for poly in polys)
+            folded = [form for poly in polys for _, form in self._kit.router.foldings(poly, rules)]
+            paths = (self._kit.router.simplifications(poly, rules) for poly in (*polys, *folded))
             if not (new := [form for path in paths for _, form in path if form not in met]):
                 break
             met += new

@@ -7,13 +7,14 @@ from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, SEMIDEFINITE, ZERO
 from fisym.logic.terms.nodes import Term, Trace
 from fisym.present.explanation import reasons
-from fisym.present.explanation.reasons import BUILDING, RESTATING, below, inherited_sign, is_derived, law_of
+from fisym.present.explanation.reasons import BUILDING, RESTATING, inherited_sign, is_derived
 from fisym.present.explanation.sight import Sight
-from fisym.prover.algebra import is_square, split_by_sign
+from fisym.prover.algebra import below, is_square, law_of, split_by_sign
 from fisym.prover.scope import Scope
 from fisym.suite.records.proofs import Reason
 
 _ARITHMETIC = BUILDING | RESTATING | {"dimension", "strict", "identity"}
+_TERM_BY_TERM = BUILDING | RESTATING | {"block-diagonal-strict"}
 
 
 class Evidence:
@@ -52,7 +53,7 @@ class Evidence:
             return (is_renaming or is_tidying) and self.is_evident(fact.premises[0])
         if not law_of(fact) or not all(map(self.is_evident, fact.premises)):
             return False
-        if fact.predicate not in (SEMIDEFINITE, DEFINITE) or law_of(fact) in BUILDING | RESTATING:
+        if fact.predicate not in (SEMIDEFINITE, DEFINITE) or law_of(fact) in _TERM_BY_TERM:
             return all(premise.predicate != ZERO or not premise.hypotheses for premise in fact.premises)
         return len(fact.poly.terms) == 1 and all(len(premise.poly.terms) == 1 for premise in fact.premises)
 

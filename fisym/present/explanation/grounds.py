@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import combinations_with_replacement, product
 
+from fisym.errors import InputError
 from fisym.logic.kernel.alphabet import spelling
 from fisym.logic.kernel.polynomials import Poly
 from fisym.logic.kernel.theorems import Fact
@@ -17,12 +18,12 @@ from fisym.present.explanation.apart import taken_apart
 from fisym.present.explanation.evidence import Evidence
 from fisym.present.explanation.moves import Ground, Move, Mover, Rule
 from fisym.present.explanation.plans import cases_of
-from fisym.present.explanation.reasons import below, is_derived, is_inverse_law, law_of
+from fisym.present.explanation.reasons import is_derived, is_inverse_law
 from fisym.present.explanation.routes import Route, Router
 from fisym.present.explanation.sight import Sight
 from fisym.present.explanation.spelling import Speller
 from fisym.present.explanation.statements import Statements, is_equation, sides_of
-from fisym.prover.algebra import split_by_sign
+from fisym.prover.algebra import below, law_of, split_by_sign
 from fisym.prover.budget import Exhausted
 from fisym.prover.patterns import Binding
 from fisym.prover.prover import Prover
@@ -31,7 +32,7 @@ from fisym.prover.unfolding import unfolded
 
 _MATCHING_STEPS = 60_000
 # In lines.
-_OWN_STEP = 2.5
+_OWN_STEP, _NEEDLESS_TRACE = 2.5, 0.5
 _SHORT_EQUATION = 16
 """In symbols. A derived equation up to this size may be worth a step of its own."""
 
@@ -82,6 +83,7 @@ class Grounds:
         rules = self._distinct(
             rule for fact in facts if fact not in barred for rule in self._rules(fact, fact in told)
         )
+        rules = _chained(rules)
         letters = self._sight.letters_behind([*ends, *(rule.ground.poly for rule in rules)])
         definitions = [
             rule for c in letters if self._kind(c) == "named" for rule in self._rules(self._algebra.define(c))
@@ -165,11 +167,14 @@ class Grounds:
         poly = self._sight.termwise(fact.poly) if is_inverse_law(fact) else self._sight.tidy(fact.poly)
         if not self._sight.fingerprint(poly):
             return []
-        cost = 0 if is_told else self.cost(fact)
+        cost = 0 if is_told else self.cost(fact) + _NEEDLESS_TRACE * self._sight.brings_a_trace(fact.poly)
         ground = Ground(poly, (fact,), cost, takes_apart=law_of(fact) == "block-diagonal-inverse")
         if poly.shape[0] == OMEGA:
             return list(self._mover.rules(ground, None))
-        relation = self.written[ground] = self._statements.of(fact)
+        try:
+            relation = self.written[ground] = self._statements.of(fact)
+        except InputError:  # The pseudoinverse of a random vector, say, cannot be written.
+            return []
         sides = [self._speller.tidy(side) for side in sides_of(relation)]
         is_symmetry = isinstance(relation, Property) and relation.name == "symmetric"
         rules = list(self._mover.rules(ground, sides[1] if is_symmetry else sides[0]))
@@ -344,3 +349,18 @@ class Grounds:
                             value = self._algebra.word(character) @ (matrix @ unknown - side)
                             ground = Ground(unknown - value, (fact,), 1, Route(unknown, value, [], [], 0))
                             yield from (rule for rule in self._mover.rules(ground, unknown) if rule.is_plain)
+
+
+def _chained(rules: Sequence[Rule]) -> list[Rule]:
+    """With the hypotheses a = b and b = c, a becomes c at once."""
+    onward = {rule.replaced: rule for rule in rules if rule.is_plain and rule.ground.kind == "assume"}
+    chained = []
+    for rule in rules:
+        passed = {rule.replaced} if onward.get(rule.replaced) is rule else set(onward)
+        while rule.replacement in onward.keys() - passed:
+            passed.add(rule.replacement)
+            following = onward[rule.replacement]
+            ground = Ground(rule.replaced - following.replacement, rule.ground.facts + following.ground.facts)
+            rule = replace(rule, replacement=following.replacement, ground=ground)
+        chained.append(rule)
+    return chained

@@ -21,10 +21,10 @@ from fisym.present.explanation.plans import (
     Telling,
     backwards,
 )
-from fisym.present.explanation.reasons import law_of
 from fisym.present.explanation.rivals import Fraction, Rivals
 from fisym.present.explanation.summands import Summand
 from fisym.present.explanation.toolkit import Toolkit
+from fisym.prover.algebra import law_of
 from fisym.prover.budget import Exhausted
 
 _LEMMA_STEPS = 15_000

@@ -84,6 +84,7 @@ class Preparation:
             value = self._algebra.letter(character)
             known = [*found, *(rule for rule in rules if rule.ground.route is None)]
             paths = [list(self._router.simplifications(value, known)), self._names_first(value, known)]
+            paths += self._by_a_lemma_first(value, known)
             steps = [_step(value, path) for path in paths if len(path) > 1 and _simplifies(path)]
             if steps:
                 best = min(steps, key=lambda step: (self._sight.size(step.poly), step.cost))
@@ -102,6 +103,12 @@ class Preparation:
             elif letter.kind == "trace":
                 found.append(character)
         return list(dict.fromkeys(found))
+
+    def _by_a_lemma_first(self, poly: Poly, rules: Sequence[Rule]) -> Iterator[_Path]:
+        """A lemma such as push-through shows its worth only once the rest is worked out."""
+        for move, form in self._router.first_moves(poly, rules):
+            if len(move.rules) == 1 and move.rules[0].ground.kind == "instantiate":
+                yield [(move, form := self._sight.tidy(form)), *self._router.simplifications(form, rules)]
 
     def _names_first(self, poly: Poly, rules: Sequence[Rule]) -> _Path:
         """With every name written out, the hypotheses apply all at once."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from fisym.logic.kernel.alphabet import spelling
 from fisym.logic.kernel.polynomials import Poly
-from fisym.logic.kernel.theorems import Fact, Law
+from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, SEMIDEFINITE, ZERO
 from fisym.logic.operators.correlation import Correlation
 from fisym.logic.operators.inverse import Inverse
@@ -12,7 +12,7 @@ from fisym.logic.operators.norms import Frobenius, Norm
 from fisym.logic.terms.dimensions import OMEGA, ONE
 from fisym.logic.terms.nodes import Coordinate, Named, Term
 from fisym.logic.terms.relations import Comparison, Property, Tends, invertible
-from fisym.prover.algebra import below as below
+from fisym.prover.algebra import below, law_of
 from fisym.prover.scope import Scope
 from fisym.prover.squeezing import in_words
 from fisym.prover.textbook import library
@@ -104,11 +104,6 @@ def pruned(found: Iterable[Reason | None]) -> tuple[Reason, ...]:
     distinct = dict.fromkeys(filter(None, found))
     kept = [reason for reason in distinct if reason not in _MINOR and _COVERED_BY.get(reason) not in distinct]
     return tuple(sorted(kept or distinct, key=lambda reason: _ORDER.index(reason.kind)))
-
-
-def law_of(fact: Fact) -> str:
-    """The name of the law of which the fact is an instance, if there is one."""
-    return fact.detail[0].name if fact.rule == "instantiate" and isinstance(fact.detail[0], Law) else ""
 
 
 def is_derived(fact: Fact) -> bool:

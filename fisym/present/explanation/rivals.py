@@ -14,9 +14,8 @@ from fisym.logic.terms.dimensions import OMEGA, ONE
 from fisym.present.explanation.lowest_terms import in_factors
 from fisym.present.explanation.moves import Rule
 from fisym.present.explanation.plans import cases_of
-from fisym.present.explanation.reasons import law_of
-from fisym.present.explanation.summands import frame_of
 from fisym.present.explanation.toolkit import Toolkit
+from fisym.prover.algebra import frame_of, law_of
 from fisym.prover.budget import Exhausted
 from fisym.prover.prover import Prover
 

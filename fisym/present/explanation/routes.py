@@ -16,9 +16,8 @@ from fisym.logic.kernel.polynomials import Poly, TooLarge
 from fisym.logic.terms.dimensions import OMEGA, ONE
 from fisym.present.explanation.moves import Ground, Move, Mover, Rule
 from fisym.present.explanation.plans import width_cost
-from fisym.present.explanation.reasons import law_of
 from fisym.present.explanation.sight import Sight
-from fisym.prover.algebra import Algebra
+from fisym.prover.algebra import Algebra, law_of
 
 # Costs are in printed lines.
 _SOLVING = 0.4
@@ -27,6 +26,8 @@ _PADDING = 2.0
 """Extra for a law that is solved for one of its terms and shortens nothing, which reads as adding zero."""
 _CITING = 0.3
 """Extra for a law, so that a definition or an earlier claim is preferred where it does as well."""
+_THROUGH_A_TRACE = 3.0
+"""Extra for each line with a trace, in the proof of a claim that has none."""
 _CLEARING = 1.5
 """For multiplying both sides by a matrix, and saying so."""
 _SYMBOLS_PER_MOVE = 6
@@ -179,8 +180,12 @@ class Router:
             if len(group) > 1:
                 yield Move(tuple(group)), mover.everywhere(poly, mover.mirrored(*group))
         yield Move(), mover.with_products_inverted(poly)
+        yield from self.foldings(poly, rules)
+
+    def foldings(self, poly: Poly, rules: Sequence[Rule]) -> Iterator[tuple[Move, Poly]]:
+        """By an identity from its long side, as Woodbury's."""
         for rule in self._bearing(poly, [rule for rule in rules if rule.must_shorten]):
-            folded = mover.applied(poly, rule)
+            folded = self._mover.applied(poly, rule)
             if (
                 len(folded.terms) <= len(poly.terms)
                 and self._sight.size(folded) <= self._sight.size(poly) + _FOLDING
@@ -208,7 +213,10 @@ class Router:
             shrinking = [
                 rule
                 for rule in plain
-                if rule.ground.kind == "instantiate" and not rule.ground.cost and self._shrinks(rule)
+                if rule.ground.kind == "instantiate"
+                and not rule.ground.cost
+                and self._shrinks(rule)
+                and not self._sight.brings_a_trace(rule.replacement, poly)
             ]
             pieces = [rule for rule in plain if rule.ground.takes_apart]
             hypotheses = [rule for rule in plain if rule.ground.is_given]
@@ -241,10 +249,12 @@ class Router:
 
     def _eliminations(self, rules: Sequence[Rule]) -> list[Rule]:
         """Each hypothesis such as a + b = 1, solved for one of its variables, always the same."""
+        substituting = {rule.ground for rule in rules if rule.is_plain}
         solved = {
             rule.ground: rule
             for rule in rules
             if rule.ground.kind == "assume"
+            and rule.ground not in substituting
             and len(rule.scalars) == 1
             and not (rule.word or self._algebra.letters[rule.scalars].arguments)
             and rule.scalars not in self._sight.letters_behind([rule.replacement])
@@ -440,6 +450,8 @@ class _Search:
         cost += _CITING * any(law_of(fact) for ground in move.grounds for fact in ground.facts)
         solved = [rule for rule in move.rules if not rule.is_plain]
         cost += _SOLVING * bool(solved)
+        if self._sight.brings_a_trace(poly, stop.side.origin, stop.side.target):
+            cost += _THROUGH_A_TRACE
         if len(poly.terms) >= len(stop.poly.terms) > 1:
             cost += _PADDING * any(
                 r.ground.kind == "instantiate" and len(r.replacement.terms) > 1 for r in solved

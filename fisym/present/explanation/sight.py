@@ -22,7 +22,7 @@ from fisym.logic.operators.table import OPERATORS
 from fisym.logic.terms.dimensions import OMEGA, ONE, Shape
 from fisym.logic.terms.nodes import Coordinate
 from fisym.present.explanation.lowest_terms import in_factors
-from fisym.prover.algebra import product, scalar, scalar_product
+from fisym.prover.algebra import product, scalar, scalar_product, total
 from fisym.prover.budget import Exhausted
 from fisym.prover.prover import Prover
 from fisym.prover.scope import Scope
@@ -34,7 +34,7 @@ _SIGN_STEPS = 6_000
 
 
 class Sight:
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, claimed: Iterable[Fact]) -> None:
         self._scope, self._algebra = scope, scope.algebra
         self._alphabet, self._letters = scope.algebra.alphabet, scope.algebra.letters
         # For a letter, the runs of letters around it that a reader contracts. None stands for zero.
@@ -48,8 +48,11 @@ class Sight:
         self.inside = cache(self._inside)
         self.weight = cache(self._weight)
         self.is_invertible = cache(self._is_invertible)
+        self._has_trace = cache(self._holds_a_trace)
         self.plainly = cache(self._read_off)
         self._reader = Prover(scope, scope.assumed.values(), unfolding=True)
+        stated = [poly for fact in (*claimed, *scope.assumed.values()) for poly in fact.arguments]
+        self._is_about_traces = any(map(self._has_trace, stated))
         self.names: dict[Poly, Poly] = {}
         for character, letter in list(self._letters.items()):
             if letter.kind == "named" and self.size(body := self.tidy(letter.arguments[0])) > 2:
@@ -60,8 +63,16 @@ class Sight:
         # Sums first, or one of their terms might cancel with a neighbour and hide them.
         while shorter := self._with_a_sum_cancelled(poly):
             poly = shorter
-        poly = self.termwise(poly)
+        poly = self._in_blocks(self.termwise(poly))
         return self.tidy(shorter) if (shorter := self._with_a_sum_cancelled(poly)) else poly
+
+    def _in_blocks(self, poly: Poly) -> Poly:
+        """Beside other blocks, an identity is its diagonal blocks."""
+        whole = {monomial: value for monomial, value in poly.terms.items() if not monomial[0]}
+        if not (whole and (sizes := self._algebra.partition_of(poly))):
+            return poly
+        unit = total(slot @ self._algebra.transpose(slot) for slot in self._alphabet.slots(sizes))
+        return poly - Poly(whole, poly.shape) + unit.scaled(Poly(whole, (ONE, ONE)))
 
     def _with_a_sum_cancelled(self, poly: Poly) -> Poly | None:
         """U(A + B)(A + B)⁻¹V is UV, once all its terms are there."""
@@ -85,12 +96,12 @@ class Sight:
 
     def termwise(self, poly: Poly) -> Poly:
         """As much of `tidy` as can be done to each term alone, which is linear."""
-        total: Terms = {}
+        tidied: Terms = {}
         for (word, scalars), value in poly.terms.items():
             terms = self._monomial(word, scalars, poly.shape).terms
             charge(len(terms))
-            collect([(monomial, value * factor) for monomial, factor in terms.items()], total)
-        return Poly(total, poly.shape)
+            collect([(monomial, value * factor) for monomial, factor in terms.items()], tidied)
+        return Poly(tidied, poly.shape)
 
     def fingerprint(self, poly: Poly) -> frozenset[tuple[str, int]]:
         """Equal for tidy polynomials whose scalar coefficients are the same rational functions."""
@@ -101,7 +112,7 @@ class Sight:
                 residue *= self._value(character)
             values[word] = (values.get(word, 0) + residue) % _PRIME
         if "" in values and (slot := next(filter(self._is_slot, (word[:1] for word in values)), None)):
-            whole = values.pop("")  # Beside other blocks, an identity is its diagonal blocks.
+            whole = values.pop("")  # As in `_in_blocks`, for a difference of tidy polynomials.
             for part in map(spelling, self._alphabet.slots(self._letters[slot].label[0])):
                 word = part + self._alphabet.transpose_word(part)
                 values[word] = (values.get(word, 0) + whole) % _PRIME
@@ -160,6 +171,15 @@ class Sight:
         """Whether it is the value of an operator that is not linear, which multiplying out leaves whole."""
         kind = self._letters[character].kind
         return kind in OPERATORS and not OPERATORS[kind].is_linear
+
+    def brings_a_trace(self, poly: Poly, *ends: Poly) -> bool:
+        """Whether it has one, though neither the claim nor the ends of its calculation have."""
+        return not (self._is_about_traces or any(map(self._has_trace, ends))) and self._has_trace(poly)
+
+    def _holds_a_trace(self, poly: Poly) -> bool:
+        """Be it behind a name. A form such as x'Ay is not written as one."""
+        letters = self.letters_behind([poly])
+        return any(self._letters[c].kind == "trace" and not self._algebra.is_form(c) for c in letters)
 
     def is_random(self, poly: Poly) -> bool:
         return any(OMEGA in (self._letters[c].shape or ()) for c in self.letters_in(poly))

@@ -15,10 +15,10 @@ from fisym.logic.terms.nodes import Term
 from fisym.logic.terms.notation import OnlyEntry, Size
 from fisym.logic.terms.relations import Comparison, Property, Relation
 from fisym.present.explanation.building import length, product, with_operands
-from fisym.present.explanation.reasons import BUILDING, RESTATING, law_of
+from fisym.present.explanation.reasons import BUILDING, RESTATING
 from fisym.present.explanation.sight import Sight
 from fisym.present.explanation.spelling import Speller
-from fisym.prover.algebra import is_square, monomials, split_by_sign
+from fisym.prover.algebra import is_square, law_of, monomials, split_by_sign
 from fisym.prover.scope import Scope
 
 _SIGNS: dict[object, str] = {ZERO: "==", NONZERO: "!=", SEMIDEFINITE: ">=", DEFINITE: ">"}

@@ -10,10 +10,10 @@ from fisym.logic.terms.nodes import Covariance, Negative, Number, Term, Trace, a
 from fisym.logic.terms.relations import Comparison
 from fisym.present.explanation.building import difference, is_zero, length, negated, product, summands, total
 from fisym.present.explanation.evidence import Evidence
-from fisym.present.explanation.reasons import BUILDING, law_of, own_reason
+from fisym.present.explanation.reasons import BUILDING, own_reason
 from fisym.present.explanation.spelling import Speller
 from fisym.present.explanation.statements import Statements
-from fisym.prover.algebra import scalar, split_by_sign
+from fisym.prover.algebra import frame_of, law_of, scalar, split_by_sign
 from fisym.prover.scope import Scope
 from fisym.suite.records.proofs import Reason
 
@@ -151,11 +151,6 @@ class Splitter:
         # A square that is multiplied out no longer shows its sign.
         is_as_plain = length(tidy) <= length(whole) and len(summands(tidy)) <= len(summands(middle))
         return tidy if len(frame.terms) == 1 and is_as_plain else whole
-
-
-def frame_of(congruence: Fact) -> Poly:
-    frame: Poly = next(value for variable, value in congruence.detail[1].items() if variable.name == "A")
-    return frame
 
 
 def _sides(part: Summand, around: Callable[[Term], Term], zero: Term) -> tuple[Term, Term, Term]:

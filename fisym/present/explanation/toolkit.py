@@ -12,12 +12,12 @@ from fisym.present.explanation.evidence import Evidence
 from fisym.present.explanation.grounds import Grounds
 from fisym.present.explanation.moves import Mover
 from fisym.present.explanation.preparation import Preparation
-from fisym.present.explanation.reasons import below
 from fisym.present.explanation.routes import Router
 from fisym.present.explanation.sight import Sight
 from fisym.present.explanation.spelling import Speller
 from fisym.present.explanation.statements import Statements
 from fisym.present.explanation.summands import Splitter
+from fisym.prover.algebra import below
 from fisym.prover.scope import Scope
 
 _MOST_FACTS = 3_000
@@ -31,7 +31,7 @@ class Toolkit:
         self.is_huge = len(facts) > _MOST_FACTS
         """Whether the certificate is too large to follow, so that only a route can tell it."""
         self.scope = scope
-        self.sight = sight = Sight(scope)
+        self.sight = sight = Sight(scope, [fact for _, fact in proofs])
         self.speller = speller = Speller(
             scope, sight, [*(relation for relation, _ in proofs), *scope.assumed]
         )

@@ -21,8 +21,6 @@ _MOST_TERMS_BY_TRACES = 3
 
 def relate(prover: Prover, goal: Goal) -> None:
     equations, letters = prover.equations, prover.algebra.letters
-    if _have_equal_arguments(prover) and not prover.normal(goal.rest).terms:
-        return
     for _ in range(_MAX_MATRICES):
         matrices = [letters[letter].arguments[0] for letter in equations.of_kind("determinant")]
         matrix = next((matrix for matrix in matrices if prover.is_new("determinant", matrix)), None)
@@ -35,17 +33,6 @@ def relate(prover: Prover, goal: Goal) -> None:
         equations.rewriter.advance(3000)
         for shape in dict.fromkeys(matrix.shape for matrix in matrices):
             equal_products(prover, [matrix for matrix in matrices if matrix.shape == shape])
-
-
-def _have_equal_arguments(prover: Prover) -> bool:
-    """Splitting is costly, and a lemma may have left nothing to do but to see that two matrices are one."""
-    first: dict[Poly, Poly] = {}
-    letters = prover.equations.of_kind("determinant")
-    for matrix in (prover.algebra.letters[letter].arguments[0] for letter in letters):
-        twin = first.setdefault(prover.equations.normal(matrix), matrix)
-        if twin != matrix and prover.is_new("equal determinants", matrix):
-            equate(prover, [matrix], [twin])
-    return len(first) < len(letters)
 
 
 class _Determinant:

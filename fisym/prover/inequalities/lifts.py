@@ -53,7 +53,7 @@ def _weighted(prover: Prover, weight: list[Poly], sign: Fact) -> Fact | None:
     if len(weight) == 2:
         return algebra.trace(algebra.congruence(sign, weight[0], prover.ranks.injective(weight[0], 0)))
     other = prover.signs.of(weight[0])
-    return other and prover.traces.of_product(other, sign)
+    return other and algebra.trace_of_product(other, sign)
 
 
 def _lifts(prover: Prover, goal: Poly, strict: bool) -> Iterator[tuple[list[Poly], Poly]]:

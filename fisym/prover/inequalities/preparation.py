@@ -6,7 +6,6 @@ from itertools import chain
 
 from fisym.logic.kernel.polynomials import Poly
 from fisym.logic.kernel.theorems import Fact
-from fisym.logic.kernel.translation import DEFINITE
 from fisym.logic.terms.dimensions import ONE
 from fisym.prover.algebra import is_square
 from fisym.prover.prover import Prover
@@ -73,11 +72,7 @@ def sign_of_trace(prover: Prover, letter: str) -> Fact | None:
     for word in algebra.rotations(letter) if is_open else ():
         first = prover.signs.of(algebra.word(word[0])) if word[1:] else None
         if first and (second := prover.signs.of(algebra.word(word[1:]))):
-            if first.predicate == second.predicate == DEFINITE:
-                return algebra.law("trace-of-definite-product", first, second, P=first.poly, Q=second.poly)
-            return algebra.law(
-                "trace-of-product", algebra.weak(first), algebra.weak(second), P=first.poly, Q=second.poly
-            )
+            return algebra.trace_of_product(first, second)
     return None
 
 

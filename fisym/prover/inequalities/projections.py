@@ -2,29 +2,13 @@
 
 from fisym.logic.kernel.polynomials import Poly, number
 from fisym.logic.kernel.theorems import Fact
-from fisym.logic.kernel.translation import SEMIDEFINITE, ZERO
+from fisym.logic.kernel.translation import SEMIDEFINITE
 from fisym.logic.terms.dimensions import is_omega
-from fisym.prover.algebra import monomials, product
+from fisym.prover.algebra import product
 from fisym.prover.inequalities.monotony import root_order
 from fisym.prover.inequalities.squares import Squares
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal
-
-
-def learn_assumed_projectors(prover: Prover, goal: Goal) -> None:
-    """A symmetric P with P² = P lies between 0 and I."""
-    algebra = prover.algebra
-    for equation in (fact for fact in prover.scope.assumed.values() if fact.predicate == ZERO):
-        for matrix in (term for side in (equation.poly, -equation.poly) for term in monomials(side)):
-            is_idempotent = matrix == algebra.transpose(matrix) and equation.poly in (
-                matrix @ matrix - matrix,
-                matrix - matrix @ matrix,
-            )
-            if is_idempotent and prover.is_new("projector", matrix):
-                unit = algebra.of_order("identity", matrix.shape[0])
-                for part in (matrix, unit.poly - matrix):
-                    if sign := prover.transport(algebra.congruence(unit, part), part, effort=0):
-                        prover.learn(sign)
 
 
 def learn_residuals(prover: Prover, goal: Goal) -> Fact | None:

@@ -97,4 +97,4 @@ def _of_products(prover: Prover, atoms: list[Poly]) -> Iterator[Fact]:
             inner = algebra.congruence(sign, prover.signs.root(weight))
             unit = algebra.weak(algebra.of_order("identity", inner.poly.shape[0]))
             yield algebra.law("cauchy-schwarz", unit, P=unit.poly, A=unit.poly, B=inner.poly)
-            yield prover.traces.of_product(inner, algebra.law("trace-bound", inner, P=inner.poly))
+            yield algebra.trace_of_product(inner, algebra.law("trace-bound", inner, P=inner.poly))

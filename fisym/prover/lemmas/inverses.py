@@ -328,3 +328,12 @@ def det_of_rank_one_update() -> Grounds:
 )
 def det_of_update() -> Grounds:
     return []
+
+
+@lemma(
+    "a square matrix with orthonormal rows has orthonormal columns",
+    *(equal(P @ P.T, I(n)), equal(P.T @ P, I(n))),
+    proper=[n],
+)
+def orthonormal_rows() -> Grounds:
+    return law("one-sided", P=P, Q=P.T)

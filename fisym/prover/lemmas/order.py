@@ -1,6 +1,6 @@
 """The order of symmetric matrices: inverses, Schur complements, and the inequalities of least squares."""
 
-from fisym.logic.terms.relations import equal, full_column_rank, invertible
+from fisym.logic.terms.relations import equal, full_column_rank, invertible, symmetric
 from fisym.logic.terms.schema import A, B, D, P, Q, S, a, b, c, k, n
 from fisym.logic.terms.vocabulary import I, Z, block, inv, ones, size, sqrt, tr
 from fisym.prover.derivations import Grounds, calc, cases, show
@@ -224,3 +224,13 @@ def exchangeable_strict() -> Grounds:
 def weighted_mean_strict() -> Grounds:
     other = calc(b).ge(a + b).gt(0)
     return cases(a * P + b * Q > 0, on=a > 0, if_true=[], if_false=other)
+
+
+@lemma("a projector is semidefinite", symmetric(P), equal(P @ P, P), P >= 0, on=[P @ P], backwards=False)
+def idempotent_sign() -> Grounds:
+    return calc(P).eq(P.T @ P).ge(0, by=law("congruence", P=I(n), A=P))
+
+
+@lemma("a projector is at most I", symmetric(P), equal(P @ P, P), P <= I(n), on=[P @ P], backwards=False)
+def idempotent_bound() -> Grounds:
+    return idempotent_sign(P=I(n) - P)

@@ -19,6 +19,8 @@ class Traces:
         self._prover = prover
         self._algebra = prover.algebra
         self.tracked: dict[str, None] = {}
+        self.keeps_forms = False
+        """Whether x'Ay stays a form, and is not turned into tr(Ayx') to rewrite yx'."""
         self._rewritten: set[tuple[str, str]] = set()
         self._scanned: set[str] = set()
         self._scanned_rules = 0
@@ -82,14 +84,6 @@ class Traces:
                 new |= self._rewrite(rule.word + ending, rule.scalars)
         return new
 
-    def of_product(self, weight: Fact, sign: Fact) -> Fact:
-        """The sign of tr √S T √S, which is tr ST."""
-        algebra, prover = self._algebra, self._prover
-        if weight.poly.constant == 1:
-            return algebra.trace(sign)
-        root = prover.signs.root(weight)
-        return algebra.trace(algebra.congruence(sign, root, prover.ranks.injective(root, 0)))
-
     def _has_rank_one_inverse(self) -> bool:
         """Only then do the 1 × 1 words of a scalar goal overlap with the rules in a useful way."""
         shape, equations = self._algebra.alphabet.shape, self._prover.equations
@@ -103,7 +97,7 @@ class Traces:
 
     def _rewrite(self, word: str, scalars: str) -> bool:
         equations = self._prover.equations
-        if (word, scalars) in self._rewritten:
+        if (word, scalars) in self._rewritten or (self.keeps_forms and self._is_turned_form(word)):
             return False
         if word not in self._scanned and self._close(word, proper=True):
             equations.notice()
@@ -120,6 +114,10 @@ class Traces:
                 self._track(letter)
         equations.promise(traced, partial(self._derive, uses, difference), False)
         return bool(traced.terms)
+
+    def _is_turned_form(self, word: str) -> bool:
+        cuts = self._algebra.unit_cuts(word)
+        return bool(cuts) and cuts[0] > 0
 
     def _derive(self, uses: list[Use], difference: Poly) -> Fact:
         return self._algebra.law("trace", self._prover.equations.certify(uses, difference), P=difference)

@@ -19,12 +19,13 @@ def by_rank(prover: Prover, goal: Goal) -> Fact | None:
     return prover.ranks.nonzero(goal.poly, goal.effort) if goal.predicate == NONZERO else None
 
 
-def by_an_equal_fact(prover: Prover, goal: Goal) -> Fact | None:
-    """The same property is known of something equal."""
+def by_an_equal_fact(prover: Prover, goal: Goal, plainly: bool = False) -> Fact | None:
+    """The same property is known of something equal, which it may have to be `plainly`."""
     for fact in () if goal.predicate in (INJECTIVE, NONZERO) else prover.having(goal.predicate):
         pairs = zip(fact.arguments, goal.arguments, strict=True)
-        is_given = fact.rule == "assume" or goal.predicate != "diagonal"
-        is_worth_trying = goal.effort or (is_given and all(prover.ratio(*pair) == 1 for pair in pairs))
+        is_given = goal.effort or fact.rule == "assume" or goal.predicate != "diagonal"
+        is_searched = goal.effort and not plainly
+        is_worth_trying = is_searched or (is_given and all(prover.ratio(*pair) == 1 for pair in pairs))
         if is_worth_trying and (moved := prover.transport(fact, *goal.arguments, effort=goal.effort)):
             return moved
     return None

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from fisym.logic.kernel.polynomials import Poly, identity
 from fisym.logic.kernel.theorems import Fact
-from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, ZERO
+from fisym.logic.kernel.translation import INJECTIVE, ZERO
 from fisym.logic.terms.dimensions import ONE, is_omega
 from fisym.prover.algebra import is_square, product, scalar_product
 from fisym.prover.prover import Prover
@@ -61,31 +61,12 @@ def by_solving_the_hypotheses(prover: Prover, goal: Goal) -> Fact | None:
     return None
 
 
-def by_a_searched_sign(prover: Prover, goal: Goal) -> Fact | None:
-    """It looks definite, or its negative does."""
-    for unit in (identity(goal.poly.shape[0]), -identity(goal.poly.shape[0])):
-        signed = unit @ goal.poly
-        if prover.may_hold((DEFINITE, (signed,))) and (sign := prover.subgoal(signed, True)):
-            rank = prover.algebra.law("definite-invertible", sign, P=signed)
-            return prover.ranks.right_factor(rank, unit, goal.poly)
-    return None
-
-
 def by_its_sign(prover: Prover, goal: Goal) -> Fact | None:
     """A scalar that rewrites to something positive. Its sign is kept, since a further divisor may hold it."""
     sign = prover.sign(goal.poly, True, 1) if goal.poly.shape == (ONE, ONE) else None
     if sign:
         prover.learn(sign)
     return sign and prover.algebra.law("definite-invertible", sign, P=goal.poly)
-
-
-def by_an_equal_sign(prover: Prover, goal: Goal) -> Fact | None:
-    """A matrix that rewrites to a definite one. Its sign is kept, since a divisor may hold its inverse."""
-    for sign in prover.having(DEFINITE):
-        if prover.ratio(goal.poly, sign.poly) == 1 and (same := prover.transport(sign, goal.poly, effort=0)):
-            prover.learn(same)
-            return prover.algebra.law("definite-invertible", same, P=goal.poly)
-    return None
 
 
 def by_factors(prover: Prover, goal: Goal) -> Fact | None:

@@ -6,31 +6,11 @@ from itertools import combinations, product
 from fisym.logic.kernel.polynomials import Poly
 from fisym.logic.kernel.theorems import Fact
 from fisym.logic.kernel.translation import DEFINITE, SEMIDEFINITE, ZERO
-from fisym.logic.operators.table import OPERATORS
 from fisym.prover.algebra import monomials, scalar, split_by_sign
 from fisym.prover.prover import Prover
 from fisym.prover.tactic import Goal
 from fisym.prover.unfolding import unfolded
 from fisym.prover.words import distinct, generators, subwords, words_in
-
-
-def equal_arguments(prover: Prover, goal: Goal) -> None:
-    """Roots, and functions too, agree where their arguments do."""
-    algebra, equations = prover.algebra, prover.equations
-    kinds = [
-        name
-        for name, operator in OPERATORS.items()
-        if name not in ("inverse", "determinant") and not operator.is_linear
-    ]
-    for first, second in (pair for kind in kinds for pair in combinations(equations.of_kind(kind), 2)):
-        one, other = algebra.letters[first], algebra.letters[second]
-        pairs = list(zip(one.arguments, other.arguments, strict=False))
-        if (one.label, one.shape) == (other.label, other.shape) and all(a.shape == b.shape for a, b in pairs):
-            equal = [fact for a, b in pairs if (fact := prover.zero(a - b))]
-            if len(equal) == len(pairs) and prover.is_new("congruent", first, second):
-                equations.add(
-                    algebra.workspace.congruent(algebra.letter(first), algebra.letter(second), equal)
-                )
 
 
 def by_a_commuting_factor(prover: Prover, goal: Goal) -> None:
