@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from collections import deque
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
@@ -25,14 +26,13 @@ _TYPOGRAPHY = str.maketrans(
     | {"≻": ">", "≺": "<", "≠": "!="}
 )
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
-_NAME_WITH_SUBSCRIPTS = re.compile(r"(?<![\w.])[^\W\d₀-₉]\w*[₀-₉]")
 _SLIPS = (
     (r"\^", "Write ** for a power, not ^ (and X.T for a transpose, inv(X) for an inverse)."),
     (r"(?<![=<>!])(?<!fixed)(?<!fixed )(?<!at_zero)(?<!at_zero )=(?!=)", "Write == for an equation, not =."),
     (r"['’′ᵀ⊤]", "Write X.T for the transpose, not X'."),
     (r"⁻¹", "Write inv(X) for an inverse."),
     (r"[²³]", "Write ** for a power."),
-    (r"[₀-₉]", "Only a name can have a subscript."),
+    (r"(?<![\w\u0300-\u036f])(\d[\w.]*)?[₀-₉]", "Only a name can have a subscript."),
     (r"⊗", "Write kron(A, B) for the Kronecker product."),
     (r"[⊙∘]", "Write hadamard(A, B) for the entrywise product."),
     (r"[|‖]", "Write det(A), abs(c) or norm(A), with no bars."),
@@ -81,20 +81,23 @@ def read_formula(typed: str, *, of_claim: bool = False) -> Formula:
     if len(typed) > MAX_LENGTH:
         raise InputError(f"The formula has {len(typed):,} characters, and the limit is {MAX_LENGTH:,}.")
     text = " ".join(typed.translate(_TYPOGRAPHY).split())
-    text = _NAME_WITH_SUBSCRIPTS.sub(lambda name: name[0].translate(_SUBSCRIPTS), text)
     if not text:
         raise InputError("The formula is empty.")
     for pattern, advice in _SLIPS:
         if slip := re.search(pattern, text):
             raise pointing(text, *slip.span(), advice)
+    text = text.translate(_SUBSCRIPTS)
     _check_nesting(text)
     formula = Formula(text, _parse(text))
     allowed = _ALLOWED_IN_CLAIMS if of_claim else _ALLOWED
-    for node in ast.walk(formula.tree):
-        for part in (node, *ast.iter_child_nodes(node)):
-            if isinstance(node, ast.expr) and not isinstance(part, allowed):
-                place = part if isinstance(part, ast.expr) else node
-                raise formula.error(place, "This is not part of the formula language.")
+    # An operator has no place of its own in the text, so each part comes with the expression around it.
+    pending: deque[tuple[ast.AST, ast.expr]] = deque([(formula.tree, formula.tree)])
+    while pending:
+        part, around = pending.popleft()
+        place = part if isinstance(part, ast.expr) else around
+        if not isinstance(part, allowed):
+            raise formula.error(place, "This is not part of the formula language.")
+        pending += [(child, place) for child in ast.iter_child_nodes(part)]
     return formula
 
 

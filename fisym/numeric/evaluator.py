@@ -128,8 +128,8 @@ class Evaluator:
 class ByChainRule(Evaluator):
     """Takes a gradient as the kernel does, in one pass. That is quicker, and is no second opinion."""
 
-    def value(self, term: Term) -> Value:
-        return super().value(term.meaning if type(term) is Gradient else term)
+    def _gradient(self, term: Gradient) -> Value:
+        return self.value(term.meaning)
 
 
 class _Along(Evaluator):
@@ -171,7 +171,7 @@ def _is_computable(term: Term) -> bool:
 
 
 _RULES: dict[type, Callable[[Evaluator, Any], Value]] = {
-    Gradient: Evaluator._gradient,
+    Gradient: lambda e, term: e._gradient(term),
     nodes.Sum: Evaluator._sum,
     nodes.Product: Evaluator._product,
     nodes.Number: lambda e, term: e.algebra.number(term.value),

@@ -98,8 +98,8 @@ def test_definitions_come_in_any_order_and_may_share_a_functions_name():
         ("A/0 == A", "Cannot divide by zero.", "/"),
         ("det(X) == 1", "which is not square", "det(X)"),
         ("A^2 == A", "Write **", "^"),
-        ("10₂*A == A", "Only a name", "₂"),
-        ("1e₂*A == A", "Only a name", "₂"),
+        ("10₂*A == A", "Only a name", "10₂"),
+        ("1e₂*A == A", "Only a name", "1e₂"),
         ("A**₂ == A", "Only a name", "₂"),
         ("A = B", "Write ==", "="),
         ("A' == A", "Write X.T", "'"),
@@ -215,3 +215,8 @@ def test_a_tower_of_definitions_is_refused_where_it_grows_too_long(base, step):
     assert read_claim("D10 == D0", {"A": "n x n"}, tower(10)).links
     with pytest.raises(InputError, match=r"definition of D11: .* 2,000 factors"):
         read_claim("D30 == D0", {"A": "n x n"}, tower(30))
+
+
+def test_a_name_with_an_accent_takes_a_subscript():
+    (link,) = read_claim("ξ̂₁ == ξ̂1", {"ξ̂1": "scalar"}).links
+    assert link.left is link.right

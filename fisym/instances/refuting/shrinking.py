@@ -116,7 +116,7 @@ class Shrinker:
         for cell in free_cells(value, traits):
             if not self._in_budget():
                 return
-            for number in _plainer(value[cell]):
+            for number in _plainer(int(value[cell].p), int(value[cell].q)):
                 if accepts(plainer := value + unit_change(value, traits, cell) * (number - value[cell])):
                     value = plainer
                     break
@@ -133,8 +133,9 @@ def _primitive(matrix: Mat) -> Mat:
 
 
 @lru_cache(maxsize=1024)
-def _plainer(number: Any) -> list[Any]:
+def _plainer(numerator: int, denominator: int) -> list[Any]:
     """Plainer numbers, the plainest first. A large or tiny one is also tried with fewer digits."""
+    number = fmpq(numerator, denominator)  # As a key it would be slow to hash.
     cost = _entry_cost(number)
     if not cost:
         return []

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from operator import itemgetter
 from typing import TypeAlias
 
 from fisym.errors import InputError
@@ -17,6 +18,8 @@ MAX_TERMS = 20_000
 MAX_DEGREE = 2_000
 MAX_BITS = 100_000
 _SHORT = 2**64
+_WORD = itemgetter(0)
+_UNIT: Terms = {("", ""): 1}
 
 
 class Rejected(Exception):
@@ -59,12 +62,14 @@ class Poly:
     def __matmul__(self, other: "Poly") -> "Poly":
         if differ(self.shape[1], other.shape[0]):
             raise Rejected("The factors do not fit.")
+        if self.terms == _UNIT:
+            return other
         return Poly(_multiply(self.terms, other.terms), (self.shape[0], other.shape[1]))
 
     def scaled(self, scalar: "Poly") -> "Poly":
         if not scalar.is_scalar:
             raise Rejected("Only a scalar can scale.")
-        return Poly(_multiply(scalar.terms, self.terms), self.shape)
+        return self if scalar.terms == _UNIT else Poly(_multiply(scalar.terms, self.terms), self.shape)
 
     @property
     def is_scalar(self) -> bool:
@@ -72,7 +77,7 @@ class Poly:
 
     @property
     def is_wordless(self) -> bool:
-        return not any(word for word, _ in self.terms)
+        return not any(map(_WORD, self.terms))
 
     @property
     def constant(self) -> Coefficient | None:

@@ -38,6 +38,7 @@ class Term(Node):
     shape: Shape | None
     size: Shape
     """The shape, with a scalar counted as 1 × 1."""
+    is_random: bool
     is_term = True
     _op_priority = 100.0
     __iter__ = None  # Indexing gives entries, so a term is no sequence.
@@ -46,11 +47,8 @@ class Term(Node):
     def _build(cls, shape: Shape | None, *args: Any) -> Self:
         term = cls._assemble(*args)
         term.shape, term.size = shape, shape or (ONE, ONE)
+        term.is_random = is_omega(term.size[1])
         return term
-
-    @property
-    def is_random(self) -> bool:
-        return is_omega(self.size[1])
 
     @property
     def T(self) -> "Term":

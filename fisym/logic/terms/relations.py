@@ -76,7 +76,7 @@ class Property(Relation):
             )
         return cls._assemble(label(name), *arguments)
 
-    @property
+    @cached_property
     def name(self) -> str:
         return str(self.args[0].name)
 
