@@ -55,8 +55,8 @@ SAMPLES = {
     if claim.expect == "proved"
 }
 WITH_A_MERGED_STEP = {
-    "field-j::ma1-autocorrelation-at-most-half",
     "field-j::partial-correlation-from-precision",
+    "field-s::outside-variable-unrelated-to-items",
 }
 OPINION = SecondOpinion(examples=4)
 SQUARE = {"A": "n x n", "B": "n x n"}
@@ -177,6 +177,15 @@ def test_the_fields_proofs_are_short_and_merge_no_steps():
         ("field-j::steady-state-closed-loop-lyapunov", "[P = APA' − KHPA' + Q]"),
         ("field-m::angoff-feldt-exact-for-classical-congeneric-halves", "4a(1 − a)t/(t + e −"),
         ("field-m::smaller-uniquenesses-raise-determinacy", "the inverse reverses the order;"),
+        ("field-j::same-common-part-means-rotation", "with orthonormal rows has orthonormal columns]"),
+        ("field-j::ma1-autocorrelation-at-most-half", "= (1 − θ)²(θ + 1)²/(4(θ² + 1)²) [algebra]"),
+        ("field-b::bartlett-minimizes-weighted-residual", "= (Jf − Λ'Ψ⁻¹y)'J⁻¹(Jf − Λ'Ψ⁻¹y)"),
+        ("field-e::symmetric-blocks-determinant", "det([[I_n, −I_n], [0, I_n]]) det([[A, B], [B, A]])"),
+        ("field-o::one-more-item-determinacy-gain", "= g'U⁻¹g/(1 + g'U⁻¹g) [the push-through identity]"),
+        ("field-p::one-more-item-error-update", "= (Φ⁻¹ + L'U⁻¹L)⁻¹ [Woodbury's identity]"),
+        ("field-p::bartlett-residual-degrees-of-freedom", "Guttman's rank formula]"),
+        ("one-factor-scores-agree", "= 1 [definition of corr]"),
+        ("rank-joint-covariance", "= p + m [rank reduction]"),
         ("many-good-items", "‖V‖₂ ≤ b/(c p) [steps"),
         ("posterior-vanishes", "at the rate 1/λ_min(J)]"),
     ],
@@ -185,6 +194,20 @@ def test_the_fields_proofs_are_short_and_merge_no_steps():
 def test_a_proof_takes_the_textbooks_way(name, wanted):
     require_told(name)
     assert wanted in " ".join(str(proved(name)).split())
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    "name",
+    [
+        "spearman-determinacy",
+        "field-b::heywood-case-is-determinate",
+        "field-j::cluster-mean-shrinkage",
+        "field-n::determinacy-loss-from-dropping-an-item",
+    ],
+)
+def test_a_claim_without_traces_takes_no_detour_through_them(name):
+    assert "tr(" not in str(proved(name))
 
 
 @pytest.mark.long

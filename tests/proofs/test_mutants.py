@@ -21,7 +21,7 @@ from fisym.logic.terms.relations import Relation, Tends, oo, symmetric, tends
 from fisym.logic.terms.setting import Setting, given
 from fisym.logic.terms.vocabulary import size
 from fisym.numeric.evaluator import is_decidable
-from fisym.present.explanation.reasons import below
+from fisym.prover.algebra import below
 from fisym.prover.derivations import Derivation, Step
 from fisym.suite.checker import Checker, StepFailed
 from fisym.suite.runner import Runner
