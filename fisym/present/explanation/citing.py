@@ -94,7 +94,10 @@ class Citer:
                 return self.by_its_rule(fact) if law_of(fact) else in_one_go(self._kit.scope, fact)
             if fact.arguments and fact.poly.shape[0] == OMEGA:
                 return self._step(self._kit.scope.algebra.law("transpose", fact, A=fact.poly))
-            plan = self._plan(*self._as_told(fact))
+            relation, told = self._as_told(fact)
+            if is_equation(relation) and len(set(map(str, relation.operands))) == 1:
+                return []  # Its sides differ only in how an identity is cut into blocks.
+            plan = self._plan(relation, told)
             plan.penalty = _DETOUR if self._is_contrived(plan.statement, fact) else 0
             self.plans[fact] = self.repeated(plan) or plan
         return self.plans[fact].cited
