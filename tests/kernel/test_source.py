@@ -24,7 +24,6 @@ def test_the_kernel_stands_on_terms_alone(path):
         "functools",
         "itertools",
         "math",
-        "operator",
         "typing",
     }
     assert libraries <= standard | ({"sympy"} if path.name in ("analysis.py", "limits.py") else set())

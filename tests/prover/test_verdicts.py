@@ -173,3 +173,15 @@ def test_a_coefficient_whose_sign_follows_leaves_no_condition():
     define = {"S": "a**2*ones(p)*ones(p).T + (1 - a**2)*I(p)"}
     result = fisym.prove("S*inv(S) == I(p)", {"a": "scalar positive"}, define, ["a < 1"])
     assert (result.verdict, result.conditions) == ("proved", ())
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("ones(1) == I(1)", "proved"),
+        ("ones(2)*ones(2).T == I(2)", "refuted"),
+        ("ones(p)*ones(p).T == I(p)", "refuted"),
+    ],
+)
+def test_ones_are_the_identity_only_at_length_one(claim, verdict):
+    assert fisym.prove(claim, {"x": "p x 1"}).verdict == verdict

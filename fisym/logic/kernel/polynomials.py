@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from operator import itemgetter
 from typing import TypeAlias
 
 from fisym.errors import InputError
@@ -18,7 +17,6 @@ MAX_TERMS = 20_000
 MAX_DEGREE = 2_000
 MAX_BITS = 100_000
 _SHORT = 2**64
-_WORD = itemgetter(0)
 _UNIT: Terms = {("", ""): 1}
 
 
@@ -77,7 +75,7 @@ class Poly:
 
     @property
     def is_wordless(self) -> bool:
-        return not any(map(_WORD, self.terms))
+        return not any(word for word, _ in self.terms)
 
     @property
     def constant(self) -> Coefficient | None:

@@ -99,7 +99,6 @@ def size_at(size: Dim, values: Mapping[Dim, int]) -> int:
 
 
 @lru_cache(maxsize=256)
-@lru_cache(maxsize=256)
 def describe(shape: Shape | None) -> str:
     if shape is None:
         return "a scalar"

@@ -10,7 +10,7 @@ from fisym.logic.kernel.translation import DEFINITE, INJECTIVE, SEMIDEFINITE, ZE
 from fisym.logic.operators.table import OPERATORS
 from fisym.logic.terms.dimensions import ONE
 from fisym.logic.terms.relations import Relation
-from fisym.present.explanation.existence import establish
+from fisym.present.explanation.existence import CARRYING_STEPS, establish
 from fisym.present.explanation.plans import Link, Plan
 from fisym.present.explanation.reasons import INVERSE_OF_PRODUCT
 from fisym.present.explanation.sight import Sight
@@ -20,7 +20,7 @@ from fisym.prover.library import Library
 from fisym.prover.prover import Prover
 from fisym.prover.scope import Scope
 
-_STEPS_PER_LINE, _CARRYING_STEPS = 150_000, 40_000
+_STEPS_PER_LINE = 150_000
 _PROOF_STEPS, _FEWEST_STEPS = 450_000, 15_000
 """Once a proof's lines have taken so many together, each further one gets only a brief search."""
 
@@ -47,7 +47,7 @@ class Confirmer:
 
     def _carry_back(self, scope: Scope, links: Sequence[Link]) -> None:
         """An inverse in the middle of a calculation may exist because one at its end does."""
-        scope.budget.allow(_CARRYING_STEPS)
+        scope.budget.allow(CARRYING_STEPS)
         with suppress(Exhausted):
             for link in reversed(links[1:]):
                 for judgement in map(scope.judgement, link.relation.side_conditions):

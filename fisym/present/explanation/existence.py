@@ -8,7 +8,7 @@ from fisym.logic.kernel.translation import Judgement
 from fisym.prover.prover import Prover
 from fisym.prover.scope import Scope
 
-_CARRYING_STEPS = 40_000
+CARRYING_STEPS = 40_000
 
 
 def establish(scope: Scope, judgement: Judgement, facts: Sequence[Fact] = ()) -> bool:
@@ -30,5 +30,5 @@ def _by_an_equal_matrix(prover: Prover, judgement: Judgement) -> Fact | None:
         is_alike = known.predicate == predicate and known.poly.shape == poly.shape
         if is_alike and (gap := prover.scope.probe.sample(poly - known.poly)).is_known and gap.may_vanish:
             moved = partial(prover.afresh().transport, known, poly, effort=2)
-            return prover.budget.within(_CARRYING_STEPS, moved)
+            return prover.budget.within(CARRYING_STEPS, moved)
     return None
